@@ -1,0 +1,31 @@
+"""Turns posts about an event into a short timeline, told in the crowd's own sentences."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fastsum.errors import InputError as InputError
+    from fastsum.render.stored import load as load
+    from fastsum.summary import Moment as Moment
+    from fastsum.summary import Sentence as Sentence
+    from fastsum.summary import Stretch as Stretch
+    from fastsum.summary import Summary as Summary
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `fastsum --help` loads neither numba nor Arrow.
+_HOMES = {
+    "InputError": "errors",
+    "Moment": "summary",
+    "Sentence": "summary",
+    "Stretch": "summary",
+    "Summary": "summary",
+    "load": "render.stored",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fastsum' has no attribute {name!r}")
+    return getattr(import_module(f"fastsum.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from fastsum.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""The command line: parses options, calls the API, shows progress and errors."""
