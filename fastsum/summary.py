@@ -1,8 +1,18 @@
-"""What a run gives back: frozen dataclasses that hold all that any report needs. Times are aware, in UTC."""
+"""What a run gives back: frozen dataclasses that hold all that any report needs. Times are aware, in UTC.
 
-from dataclasses import dataclass, field
+The methods import what they need when they are called, since `render` builds on these types.
+"""
+
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from fastsum.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
 
 FORMAT_VERSION = 1
 
@@ -44,6 +54,18 @@ class Moment:
     more: tuple[Sentence, ...] = ()  # a few other posts, whole
     reported: datetime | None = None  # live only: the stream's time when it was sure
 
+    def anonymized(self) -> "Moment":
+        """A copy without authors, ids, links or mentions."""
+        from fastsum.render.anonymous import anonymize_moment
+
+        return anonymize_moment(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The moment as its JSON holds it."""
+        from fastsum.render.stored import to_builtins
+
+        return to_builtins(self)
+
 
 @dataclass(frozen=True)
 class Stretch:
@@ -78,3 +100,58 @@ class Summary:
     language_detector: str | None = None
     note: str | None = None  # why there are no moments
     format_version: int = FORMAT_VERSION
+
+    def render(self, format: str = "text", *, timezone: str | None = None) -> str:
+        """As text, markdown, json, csv, html or svg, with times shown in `timezone` (default: that of the input)."""
+        from fastsum.render.formats import render
+
+        return render(self, format, timezone)
+
+    def save(self, path: str | PathLike[str], *, format: str | None = None, timezone: str | None = None) -> None:
+        """Write a file, whole or not at all. Its extension picks the format: txt, md, json, csv, html, png or svg."""
+        from fastsum.render.files import save
+
+        save(self, path, format, timezone)
+
+    def to_json(self) -> str:
+        """The JSON that `fastsum.load` reads back."""
+        return self.render("json")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as its JSON holds it."""
+        from fastsum.render.stored import to_builtins
+
+        return to_builtins(self)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row per sentence."""
+        from fastsum.render.frames import to_pandas
+
+        return to_pandas(self)
+
+    def to_polars(self) -> "polars.DataFrame":
+        """A row per sentence."""
+        from fastsum.render.frames import to_polars
+
+        return to_polars(self)
+
+    def anonymized(self) -> "Summary":
+        """A copy without authors, ids, links or mentions."""
+        from fastsum.render.anonymous import anonymize
+
+        return anonymize(self)
+
+    def strongest(self, n: int) -> "Summary":
+        """A copy with only the `n` strongest moments, in order of time. Of equals, the earlier stays."""
+        if n < 1:
+            raise InputError(f"cannot keep {n} moments; ask for 1 or more")
+        kept = sorted(self.moments, key=lambda moment: (-moment.strength, moment.time))[:n]
+        return replace(self, moments=tuple(sorted(kept, key=lambda moment: moment.time)))
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def _repr_html_(self) -> str:
+        from fastsum.render.html import notebook_frame
+
+        return notebook_frame(self)

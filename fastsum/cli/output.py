@@ -1,0 +1,140 @@
+"""Where a command's summary goes, and in what form."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from fastsum.cli.notices import notify
+from fastsum.errors import InputError
+
+if TYPE_CHECKING:
+    from fastsum.render.text import Screen
+    from fastsum.summary import Moment, Summary
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+WIDEST_TEXT = 110  # longer lines are hard to read, however wide the terminal
+
+_OPTIONS = (
+    click.option(
+        "-f",
+        "--format",
+        type=click.Choice(["text", "markdown", "json", "csv", "html", "svg"], case_sensitive=False),
+        help="Format of the output.  [default: text]",
+    ),
+    click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path, readable=False),
+        metavar="FILE",
+        help="Write to a file. Its extension picks the format: txt, md, json, csv, html, png or svg.",
+    ),
+    click.option("--display-timezone", metavar="ZONE", help="Show times in this zone, such as Europe/London."),
+    click.option("--anonymize", is_flag=True, help="Leave out authors, ids, links and mentions."),
+)
+
+
+def output_options(command: Command) -> Command:
+    """Add the options that `Output` takes: format, output, display_timezone and anonymize."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+class Output:
+    """Checks the output options at once, so that a long run does not end in a refusal."""
+
+    def __init__(
+        self,
+        format: str | None,
+        output: str | Path | None,
+        display_timezone: str | None,
+        anonymize: bool,
+        inputs: Iterable[str | Path] = (),
+    ) -> None:
+        from fastsum.render import files, formats, zones
+
+        self.format = format
+        self.path = None if output is None or str(output) == "-" else Path(output)
+        self.timezone = display_timezone
+        self.anonymize = anonymize
+        self._zone = zones.display_zone(display_timezone, {})
+        self._shown = 0
+        if self.path:
+            files.check_writable(self.path)
+            _refuse_overwriting(self.path, inputs)
+        formats.check_format(self._summary_format())
+
+    def write(self, summary: "Summary") -> None:
+        """Write the whole summary to the file, or else to standard output."""
+        from fastsum.render import formats, text, zones
+
+        format = self._summary_format()
+        if self.anonymize:
+            summary = summary.anonymized()
+        if self.path:
+            summary.save(self.path, format=format, timezone=self.timezone)
+            if self.format not in (None, format) and not self._shown:
+                notify(f"wrote {self.path} as {format}, since its extension picks the format")
+        elif format == "text":
+            _print(text.render(summary, zones.display_zone(self.timezone, summary.settings), _screen()).encode())
+        else:
+            _print(formats.render_bytes(summary, format, self.timezone))
+
+    def show_moment(self, moment: "Moment") -> None:
+        """Print one moment of a live run at once."""
+        from fastsum.render import formats, markdown, spreadsheet, stored, text
+
+        if self.anonymize:
+            moment = moment.anonymized()
+        if self.format == "json":
+            shown = stored.render_moment(moment, self._zone)
+        elif self.format == "csv":
+            if not self._shown:
+                _print(formats.encode(spreadsheet.HEADER, "csv"))
+            shown = spreadsheet.render_rows([moment], self._zone, self._shown)
+        elif self.format == "markdown":
+            shown = markdown.render_moment(moment, self._zone) + "\n"
+        else:
+            shown = text.render_moment(moment, self._zone, _screen()) + "\n"
+        self._shown += 1
+        _print(shown.encode())
+
+    def _summary_format(self) -> str:
+        from fastsum.render import files, formats
+
+        if not self.path:
+            return self.format or "text"
+        named = formats.EXTENSIONS.get(self.path.suffix.lower())
+        # Any format may go in a .txt file, unless --format was meant for the moments of a live run.
+        if self.format and (named is None or (named == "text" and not self._shown)):
+            return self.format
+        return files.format_of(self.path)
+
+
+def _refuse_overwriting(path: Path, inputs: Iterable[str | Path]) -> None:
+    if not path.is_file():
+        return
+    target = path.stat()
+    for source in inputs:
+        with suppress(OSError):  # the reader reports an input that is missing
+            if os.path.samestat(target, os.fstat(0) if str(source) == "-" else Path(source).stat()):
+                raise InputError(f"{path} is also an input, and would be overwritten; give -o another name")
+
+
+def _screen() -> "Screen":
+    import shutil
+
+    from fastsum.render.text import Screen
+
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Screen(min(shutil.get_terminal_size((0, 0)).columns, WIDEST_TEXT), colour)
+
+
+def _print(data: bytes) -> None:
+    """As bytes, since the locale's encoding may not hold what people post. `echo` flushes."""
+    click.echo(data, nl=False)

@@ -1,0 +1,129 @@
+"""Precision and recall against a list of what really happened."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import median
+
+from fastsum.errors import InputError
+from fastsum.evaluate.timed import f_measure, is_on_time, parse_time
+from fastsum.render.documents import Location, convert, parse_json, read_text
+from fastsum.summary import Moment
+
+MINOR = "other"  # the kind of event that is no error to tell, and none to miss
+SENTENCES_READ = 3
+CHARACTERS_READ = 280
+_ADVICE = 'write {"events": [{"time": "2024-03-16T19:05:00Z", "kind": "goal", "words": ["a name"]}]}'
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. A telling of it must match every regular expression in `words`."""
+
+    time: datetime
+    kind: str
+    label: str = ""
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class EventScore:
+    moments: int
+    precision: float  # the share of moments that tell something not told before
+    recall: float  # the share of key events told
+    f1: float
+    time_error_s: float | None  # the median, from a key event to the first moment that tells it
+    told: dict[str, tuple[int, int]]  # by kind: key events told, and listed
+
+
+@dataclass(frozen=True)
+class _WrittenEvent:
+    time: str
+    words: tuple[str, ...] | str
+    kind: str = "event"
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class _EventsFile:
+    events: list[_WrittenEvent]
+
+
+def load_events(path: Location) -> tuple[Event, ...]:
+    """Read a JSON file of events: a list, or an object that has one under "events"."""
+    document = parse_json(read_text(path), path, _ADVICE)
+    listed = convert({"events": document} if isinstance(document, list) else document, _EventsFile, path, _ADVICE)
+    return tuple(_event(written, f"{path}, event {number}") for number, written in enumerate(listed.events, 1))
+
+
+def events_told(moment: Moment, events: Sequence[Event]) -> list[Event]:
+    """The events that this moment tells: it is on time for them, and its first sentences match their words."""
+    return [events[place] for place in _places_told(moment, events)]
+
+
+def score_events(pairs: Iterable[tuple[Sequence[Moment], Sequence[Event]]]) -> EventScore:
+    """Score (moments, events) pairs, one for each recording, with their counts pooled."""
+    moment_count = with_news = 0
+    listed: Counter[str] = Counter()
+    told: Counter[str] = Counter()
+    errors = []
+    for moments, events in pairs:
+        tellers = first_tellers(moments, events)
+        moment_count += len(moments)
+        with_news += len(set(tellers) - {None})
+        for event, teller in zip(events, tellers, strict=True):
+            if event.kind == MINOR:
+                continue
+            listed[event.kind] += 1
+            if teller is not None:
+                told[event.kind] += 1
+                errors.append(abs((moments[teller].time - event.time).total_seconds()))
+    precision = with_news / moment_count if moment_count else 0.0
+    recall = len(errors) / listed.total() if listed else 0.0
+    by_kind = {kind: (told[kind], total) for kind, total in sorted(listed.items())}
+    time_error = median(errors) if errors else None
+    return EventScore(moment_count, precision, recall, f_measure(precision, recall), time_error, by_kind)
+
+
+def first_tellers(moments: Sequence[Moment], events: Sequence[Event]) -> list[int | None]:
+    """For each event, the place in `moments` of the earliest that tells it, or None if it was missed."""
+    tellers: dict[int, int] = {}
+    for number, moment in sorted(enumerate(moments), key=lambda numbered: numbered[1].time):
+        for place in _places_told(moment, events):
+            tellers.setdefault(place, number)
+    return [tellers.get(place) for place in range(len(events))]
+
+
+def _places_told(moment: Moment, events: Sequence[Event]) -> list[int]:
+    text = _without_accents(" ".join(s.text[:CHARACTERS_READ] for s in moment.sentences[:SENTENCES_READ]))
+    # An ASCII pattern is matched on the ASCII alone, so that an emoji or a curly quote does not come between words.
+    ascii_text = text.encode("ascii", "ignore").decode()
+    return [
+        place
+        for place, event in enumerate(events)
+        if is_on_time(moment.time, event.time)
+        and all(_compile(word).search(ascii_text if word.isascii() else text) for word in event.words)
+    ]
+
+
+def _event(written: _WrittenEvent, place: str) -> Event:
+    words = (written.words,) if isinstance(written.words, str) else written.words
+    for word in words:
+        try:
+            _compile(word)
+        except (re.error, OverflowError) as error:
+            raise InputError(f"{place}: {word!r} is no regular expression ({error}); escape its symbols") from None
+    return Event(parse_time(written.time, place), written.kind.strip().lower(), written.label or "", words)
+
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    return re.compile(_without_accents(pattern), re.IGNORECASE)
+
+
+def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

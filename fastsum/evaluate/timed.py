@@ -1,0 +1,26 @@
+"""What both kinds of scoring share: how a time is written, and when two times mean the same moment."""
+
+from datetime import datetime
+
+from fastsum.errors import InputError
+
+EARLIEST_S = -120
+LATEST_S = 150  # people post after the fact, so a moment may be later than it may be early
+
+
+def is_on_time(moment: datetime, event: datetime) -> bool:
+    return EARLIEST_S <= (moment - event).total_seconds() <= LATEST_S
+
+
+def parse_time(written: str, place: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(written.strip().upper().replace(" UTC", "Z"))
+    except ValueError:
+        raise InputError(f"{place}: cannot read the time {written!r}; write it as 2024-03-16T19:05:00Z") from None
+    if time.tzinfo is None:
+        raise InputError(f"{place}: the time {written!r} names no zone; add Z for UTC, or an offset such as +02:00")
+    return time
+
+
+def f_measure(precision: float, recall: float) -> float:
+    return 2 * precision * recall / (precision + recall) if precision and recall else 0.0

@@ -1,0 +1,72 @@
+"""Writing a file whole or not at all."""
+
+import os
+import stat
+from os import PathLike
+from pathlib import Path
+
+from fastsum.errors import InputError
+from fastsum.render.formats import EXTENSIONS, render_bytes
+from fastsum.summary import Summary
+
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+def save(summary: Summary, location: str | PathLike[str], format: str | None, timezone: str | None) -> None:
+    path = Path(location)
+    check_writable(path)
+    write_whole(path, render_bytes(summary, format or format_of(path), timezone))
+
+
+def format_of(path: Path) -> str:
+    if format := EXTENSIONS.get(path.suffix.lower()):
+        return format
+    if _is_stream(path):
+        return "text"
+    raise InputError(f"cannot tell a format from the name {path}; end it in {', '.join(EXTENSIONS)}, or give --format")
+
+
+def check_writable(path: Path) -> None:
+    target = _behind_links(path)
+    if target.is_dir():
+        raise InputError(f"{path} is a folder; name a file in it, such as {path / 'summary.html'}")
+    if _is_stream(path):
+        return
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {target.parent}; create it first")
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        raise InputError(f"cannot write {path}: permission denied; choose another place")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    try:
+        if _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
+        else:
+            _replace(_behind_links(path), data)
+    except BrokenPipeError:
+        raise  # a reader that has seen enough is no error of the user's
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".fastsum-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(data)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _behind_links(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises RuntimeError on a loop of links
+
+
+def _is_stream(path: Path) -> bool:
+    """A device, a pipe, or an open descriptor such as /dev/stdout, which a rename would cut off from its reader."""
+    return path.exists() and (not path.is_file() or path.parent in _DESCRIPTOR_FOLDERS)
