@@ -1,0 +1,1 @@
+"""Detectors: a slice of time in, the events in it out."""

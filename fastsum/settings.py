@@ -1,0 +1,125 @@
+"""Every option of a run, once: the API's keyword arguments and the command line's options both come from here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from fastsum.errors import InputError
+from fastsum.methods import DETECTORS, METHODS, RANKERS
+from fastsum.text.languages import LANGUAGES
+
+Location = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    kind: type = str
+    choices: Sequence[str] = ()
+    least: float | None = None
+    most: float | None = None
+    repeated: str | None = None  # the option's name in the singular
+    metavar: str | None = None
+    variant: bool = False  # kept out of the short help
+
+
+def _option(default: Any, help: str, kind: type = str, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(help, kind, **details)})
+
+
+def _variant(default: Any, help: str, kind: type = str, **details: Any) -> Any:
+    return _option(default, help, kind, variant=True, **details)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    method: str = _option("bursts", "How to find and tell the moments.", choices=METHODS)
+    keywords: Sequence[str] = _option((), "Keep only posts with this word or phrase.", repeated="keyword", metavar="WORD")
+    since: str | datetime | None = _option(None, "Keep only posts from this time on.", metavar="TIME")
+    until: str | datetime | None = _option(None, "Keep only posts before this time.", metavar="TIME")
+    moments: int | None = _option(None, "Keep the N strongest moments.", int, least=1)
+    sentences: int | None = _option(None, "Sentences a moment: 3, or 2 with ltc.", int, least=1, most=100)
+    language: str = _option("en", "Of the sentences: a code such as es, or any.", choices=LANGUAGES, metavar="CODE")
+    tone: str = _option("any", "With neutral, prefer reports to opinions.", choices=("any", "neutral"))
+    sides: Sequence[str] = _option((), "Tell it from the side that this word names.", repeated="side", metavar="WORD")
+    terms: Location | Mapping[str, Sequence[str]] | None = _option(
+        None, "Kinds of event and their words: a file, or football, cricket or baseball.", metavar="FILE"
+    )
+
+    detector: str | Callable[..., Any] | None = _variant(None, "In place of the method's.", choices=DETECTORS)
+    ranker: str | Callable[..., Any] | None = _variant(None, "In place of the method's.", choices=RANKERS)
+    spam: Sequence[str] = _variant((), "One more phrase that marks spam.", repeated="spam", metavar="PHRASE")
+    language_model: Location | None = _variant(None, "Folder that holds fastText's lid.176 model.", metavar="FOLDER")
+    max_rate: int = _variant(10_000, "Sample the text of minutes with more posts than this.", int, least=100)
+    threads: int | None = _variant(None, "Threads: by default one a core, 8 at most.", int, least=1, most=256)
+    sensitivity: float = _variant(1.0, "bursts: above 1 finds more moments, below 1 fewer.", float, least=0.1, most=10)
+    threshold: str | None = _variant(
+        None, "spikes (3-median) and peaks (mean-sd): the rule.", choices=("3-median", "median-2sd", "mean-sd")
+    )
+    threshold_factor: float | None = _variant(None, "In place of the rule's 3, 2 or 1.", float, least=0.01)
+    threshold_window: int | None = _variant(None, "Take it from the last N minutes; 30 live.", int, least=5, most=1440)
+    snr: float = _variant(0.7, "spikes: a window's least signal to noise.", float, least=0, most=1)
+    signal_share: float = _variant(0.6, "spikes: its least share of the signal.", float, least=0, most=1)
+    keyword_filter: int | None = _variant(None, "Keep posts with one of a moment's top N TF-IDF words.", int, least=0)
+    keyword_corpus: Sequence[Location] = _variant(
+        (), "Take that IDF from the moments of this earlier event's posts.", repeated="keyword-corpus", metavar="PATH"
+    )
+    cluster: str | None = _variant(None, "phrase-graph: one sentence from each cluster.", choices=("kmeans", "em"))
+    distance_penalty: bool = _variant(False, "phrase-graph: discount words far from the top word.", bool)
+    edge_weights: str = _variant("none", "phrase-graph: edges that add their counts.", choices=("none", "all", "content"))
+    distance: str = _variant("euclidean", "centroid: the distance.", choices=("euclidean", "cosine", "manhattan"))
+    frequency_cut: int | None = _variant(None, "centroid: fewest uses of a word; by default scaled.", int, least=1)
+    time_scale: float = _variant(2.0, "centroid: minutes that count as far as a post's words.", float, least=0.01)
+    minimum_length: int = _variant(11, "hybrid-tfidf: a shorter post is scored as this long.", int, least=1)
+    similarity: float = _variant(0.77, "hybrid-tfidf: skip a post this like a chosen one.", float, least=0, most=1)
+    log_base: float = _variant(100.0, "phrase-reinforcement, distance penalty: the base b.", float, least=1.01)
+
+    def __post_init__(self) -> None:
+        for name, option in OPTIONS.items():
+            value = getattr(self, name)
+            object.__setattr__(self, name, getattr(Settings, name) if value is None else _checked(name, option, value))
+
+    def described(self) -> dict[str, Any]:
+        """As JSON values, without what cannot change a result and without folder names."""
+        described = {name: _describe(getattr(self, name)) for name in OPTIONS if name not in ("threads", "language_model")}
+        described["keyword_corpus"] = [Path(path).name for path in self.keyword_corpus]
+        if isinstance(self.terms, str):
+            described["terms"] = Path(self.terms).name
+        return described
+
+
+OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Settings)}
+
+
+def _checked(name: str, option: Option, value: Any) -> Any:
+    if option.repeated:
+        values = tuple([value] if isinstance(value, str | PathLike) else value)
+        if not all(isinstance(one, str | PathLike) for one in values):
+            raise InputError(f"{name} must be a string or a list of strings")
+        return values
+    if option.choices and not (name in ("detector", "ranker") and callable(value)):
+        if not isinstance(value, str) or value.lower() not in option.choices:
+            raise InputError(f"{name} cannot be {value!r}: use one of {', '.join(option.choices)}")
+        return value.lower()
+    if option.least is not None:
+        kind, noun = (Integral, "a whole number") if option.kind is int else (Real, "a number")
+        if not isinstance(value, kind) or not option.least <= value <= (option.most or 1e9):  # type: ignore[operator]
+            raise InputError(f"{name} cannot be {value!r}: use {noun} from {option.least:g} to {option.most or 1e9:,.0f}")
+        return option.kind(value)
+    return value
+
+
+def _describe(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _describe(entry) for key, entry in value.items()}
+    if isinstance(value, tuple | list | set):
+        return [_describe(entry) for entry in value]
+    if isinstance(value, PathLike):
+        return Path(value).name
+    if callable(value):
+        return getattr(value, "__name__", type(value).__name__)
+    return value if isinstance(value, str | int | float | None) else str(value)

@@ -1,0 +1,103 @@
+"""The posts of some minutes, tokenized, in an order that depends on their content alone."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+
+from fastsum.arrays import Ints, string_buffers
+from fastsum.clock import MINUTE, to_datetime
+from fastsum.read import permalink
+from fastsum.store.census import Census
+from fastsum.store.runs import REPOST, Piece
+from fastsum.summary import Sentence
+from fastsum.text.fingerprints import fingerprints
+from fastsum.text.lexicon import Lexicon
+
+SAMPLE_BITS = 16
+
+
+def sample(piece: Piece, census: Census, max_rate: int, reposts: bool) -> Piece:
+    """Of a minute with more than `max_rate` posts, about that many, chosen by a hash of their text."""
+    keep = np.full(len(piece.rows), True) if reposts else piece.numbers("flags") & REPOST == 0
+    if census.posts.max(initial=0) > max_rate:
+        crowd = census.posts[np.searchsorted(census.minutes, piece.numbers("time") // MINUTE)]
+        keep &= piece.numbers("fingerprint") % (1 << SAMPLE_BITS) * crowd < max_rate << SAMPLE_BITS
+    return piece if keep.all() else piece._replace(rows=piece.rows[keep])
+
+
+class Posts:
+    """Post p has `time[p]`, `flags[p]`, and the tokens from `tokens.firsts[p]` up to `tokens.firsts[p + 1]`."""
+
+    def __init__(self, pieces: list[Piece], lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._pieces = pieces
+        self._piece_starts = [0, *accumulate(len(piece.rows) for piece in pieces)]
+        time, prints, flags = (self._joined(column) for column in ("time", "fingerprint", "flags"))
+        authors = self._author_hashes()
+        # One sort key: the time, then as much of the hash as there is room for.
+        since = time - time.min(initial=np.iinfo(np.int64).max)
+        spare = 63 - int(since.max(initial=0)).bit_length()
+        self._order = np.argsort(since << spare | (prints + authors + flags) & ((1 << spare) - 1))
+        self.time: Ints = time[self._order]
+        self.flags: Ints = flags[self._order].astype(np.uint8)
+        self.fingerprint: Ints = prints[self._order]
+        self.author: Ints = authors[self._order]  # a hash, or 0
+        texts = pa.concat_arrays([pa.nulls(0, pa.large_string()), *(piece.strings("text") for piece in pieces)])
+        self.tokens, self.vocabulary = lexicon.tokenize(texts, self._order)
+        data, self._offsets = string_buffers(texts)
+        self._data = data.data
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def _joined(self, column: str) -> Ints:
+        return np.concatenate([np.empty(0, np.int64), *(piece.numbers(column) for piece in self._pieces)])
+
+    def _author_hashes(self) -> Ints:
+        hashes = np.zeros(self._piece_starts[-1], np.int64)
+        for piece, start in zip(self._pieces, self._piece_starts, strict=False):
+            if "author" in piece.table.schema.names:
+                hashes[start : start + len(piece.rows)] = fingerprints(piece.strings("author"))
+        return hashes
+
+    @cached_property
+    def spam(self) -> Ints:
+        return self.lexicon.spam.any_in(self.tokens)
+
+    def between(self, start: int, end: int) -> slice:
+        return slice(*self.time.searchsorted((start, end)).tolist())
+
+    def encoded(self, post: int) -> bytes:
+        row = self._order.item(post)
+        return self._data[self._offsets.item(row) : self._offsets.item(row + 1)].tobytes()
+
+    def quote(self, post: int, text: str) -> Sentence:
+        """These words, credited to this post. Of posts that differ in their ids alone, the lowest id gets the credit."""
+        time, fingerprint, author = self.time.item(post), self.fingerprint.item(post), self.author.item(post)
+        sources = [self._source(post)]
+        for direction in (-1, 1) if sources[0][0] else ():
+            twin = post + direction
+            while 0 <= twin < len(self) and self.fingerprint.item(twin) == fingerprint:
+                if self.time.item(twin) != time or self.author.item(twin) != author:
+                    break
+                sources.append(self._source(twin))
+                twin += direction
+        id, name, platform = min(sources, key=lambda source: (not source[0], source[0] or ""))
+        return Sentence(text, to_datetime(time), id, name, permalink(platform, id) if id and platform else None)
+
+    def _source(self, post: int) -> tuple[str | None, str | None, str | None]:
+        place = self._order.item(post)
+        number = bisect_right(self._piece_starts, place) - 1
+        row = self._pieces[number].rows.item(place - self._piece_starts[number])
+        ids, authors = self._credits[number]
+        id = None if ids is None else ids[row].as_py()
+        author = None if authors is None else authors[row].as_py()
+        return None if id is None else str(id), author, self._pieces[number].run.platform
+
+    @cached_property
+    def _credits(self) -> list[list[pa.Array | None]]:
+        tables = [piece.table for piece in self._pieces]
+        return [[table[name] if name in table.schema.names else None for name in ("id", "author")] for table in tables]

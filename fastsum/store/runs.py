@@ -1,0 +1,130 @@
+"""A run is one batch of posts, indexed by minute, in memory or in a temporary file."""
+
+import mmap
+import tempfile
+import threading
+from typing import IO, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from fastsum.arrays import Bools, Ints, ranges, to_arrow, to_numpy
+from fastsum.errors import InputError
+from fastsum.read import Batch
+from fastsum.store.census import take_census
+from fastsum.text.fingerprints import fingerprints
+
+# The bits of a post's flags.
+REPOST, REPLY, OTHER_LANGUAGE = 1, 2, 4
+
+
+class SpillFile:
+    """A nameless temporary file, which the system removes however the process ends."""
+
+    def __init__(self) -> None:
+        self._file: IO[bytes] | None = None
+        self._lock = threading.Lock()
+
+    def write(self, table: pa.RecordBatch) -> tuple[int, int]:
+        try:
+            with self._lock:
+                self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+                start = self._file.seek(-self._file.seek(0, 2) % mmap.ALLOCATIONGRANULARITY, 1)
+                with pa.ipc.new_stream(self._file, table.schema) as writer:
+                    writer.write(table)
+                self._file.flush()
+                return start, self._file.tell() - start
+        except OSError as error:
+            raise InputError(
+                f"cannot keep this many posts in {tempfile.gettempdir()} ({error.strerror}): "
+                "set TMPDIR to a folder with as much room as the posts' text"
+            ) from error
+
+    def read(self, start: int, length: int) -> pa.RecordBatch:
+        """Mapped, not read: only the rows that are used cost anything, and only while they are."""
+        assert self._file
+        mapped = mmap.mmap(self._file.fileno(), length, access=mmap.ACCESS_READ, offset=start)
+        return pa.ipc.open_stream(pa.py_buffer(mapped)).read_next_batch()
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+
+class Piece(NamedTuple):
+    """Some rows of a run."""
+
+    run: "Run"
+    table: pa.RecordBatch
+    rows: Ints
+
+    def numbers(self, column: str) -> Ints:
+        return to_numpy(self.table[column], np.uint8 if column == "flags" else np.int64)[self.rows]
+
+    def strings(self, column: str) -> pa.Array:
+        if column not in self.table.schema.names:
+            return pa.nulls(len(self.rows), pa.large_string())
+        return take_rows(self.table[column], self.rows).cast(pa.large_string())
+
+
+def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
+    if len(rows) and (np.diff(rows) == 1).all():
+        return values.slice(rows[0], len(rows))
+    if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
+        views = np.frombuffer(values.buffers()[1], "V16")[rows + values.offset]
+        buffers = [None, pa.py_buffer(views), *values.buffers()[2:]]
+        return pa.Array.from_buffers(values.type, len(rows), buffers)
+    return values.take(to_arrow(rows))
+
+
+class Run:
+    def __init__(self, batch: Batch, other_language: Bools | None = None, *, blank_reposts: bool = False) -> None:
+        self.origin, self.platform = batch.origin, batch.platform
+        self.census, self._order = take_census(batch.time)
+        self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
+        self._starts = np.append(0, np.cumsum(self.census.posts))
+        self._spilled: tuple[SpillFile, int, int] | None = None
+        flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY)
+        if other_language is not None:
+            flags |= other_language * np.uint8(OTHER_LANGUAGE)
+        text = batch.text
+        columns = {
+            "time": to_arrow(batch.time),
+            "flags": to_arrow(flags),
+            "fingerprint": to_arrow(fingerprints(text)),
+            "text": _blank(text, batch.repost) if blank_reposts and batch.repost.any() else text,
+            "author": batch.author,
+            "id": batch.id,
+            "language": batch.language,
+        }
+        self._table = pa.record_batch({name: values for name, values in columns.items() if values is not None})
+
+    @property
+    def size(self) -> int:
+        return self._table.get_total_buffer_size()
+
+    def spill(self, file: SpillFile) -> None:
+        table = self._table if self._order is None else self._table.take(to_arrow(self._order))
+        self._spilled = (file, *file.write(table))
+        self._table = self._order = None
+
+    def piece(self, firsts: Ints, ends: Ints) -> Piece | None:
+        """The rows in these ranges of minutes."""
+        rows = ranges(*self._starts[np.searchsorted(self.census.minutes, (firsts, ends))])
+        if self._order is not None:
+            rows = self._order[rows]
+        if len(self.duplicates):
+            rows = rows[~np.isin(rows, self.duplicates)]
+        if not len(rows):
+            return None
+        return Piece(self, self._spilled[0].read(*self._spilled[1:]) if self._spilled else self._table, rows)
+
+
+def _blank(text: pa.Array, unwanted: Bools) -> pa.Array:
+    """The same rows, with the unwanted ones empty."""
+    kept = text.filter(to_arrow(~unwanted)).cast(pa.large_string())
+    _, offsets, data = kept.buffers()
+    places = np.append(0, np.cumsum(~unwanted))
+    return pa.Array.from_buffers(
+        kept.type, len(text), [None, pa.py_buffer(np.frombuffer(offsets, np.int64)[places]), data]
+    )

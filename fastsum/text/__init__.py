@@ -1,0 +1,1 @@
+"""Posts' text as integer arrays, and what is known of each word."""

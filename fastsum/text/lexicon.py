@@ -1,0 +1,66 @@
+"""The words that a run knows before it sees a post. They have the same ids in every slice of time."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import pyarrow as pa
+
+from fastsum.arrays import Ints, strings
+from fastsum.text import marks
+from fastsum.text.languages import ANY, LANGUAGES, word_list
+from fastsum.text.phrases import Phrases
+from fastsum.text.tokens import Tokens, tokenize
+from fastsum.text.vocabulary import Vocabulary
+
+TRAIT_LISTS = {"doubled": marks.DOUBLED, "abbreviations": marks.ABBREVIATION, "abuse": marks.ABUSE}
+ENGLISH_TRAIT_LISTS = {
+    "opinion": marks.OPINION,
+    "personal": marks.PERSONAL,
+    "unreal": marks.UNREAL,
+    "dangling": marks.DANGLING,
+}
+MOST_WORDS_EXPECTED = 60_000  # more make the table grow
+
+
+class Lexicon:
+    def __init__(
+        self,
+        language: str,
+        spam: Sequence[str] = (),
+        keywords: Sequence[str] = (),
+        sides: Sequence[str] = (),
+        terms: Sequence[str] = (),
+    ) -> None:
+        self._words = Vocabulary(LANGUAGES[language].script)
+        for name, trait in (TRAIT_LISTS | (ENGLISH_TRAIT_LISTS if language in ("en", ANY) else {})).items():
+            self._mark(self._listed(name), trait)
+        stop_words = {code: set(self._listed(f"stop-{code}").tolist()) for code in LANGUAGES}
+        own = stop_words.pop("en" if language == ANY else language)
+        others = set().union(*stop_words.values())
+        self._mark(list(own), marks.STOP)
+        if language == ANY:
+            self._mark(list(others - self._english_look_alikes()), marks.STOP)
+        else:
+            self._mark(list(own - others), marks.NATIVE)
+            self._mark(list(others - own - (self._english_look_alikes() if language == "en" else set())), marks.FOREIGN)
+        self.spam = Phrases([*word_list("spam").splitlines(), *spam], self._words)
+        self.keywords, self.sides, self.terms = (
+            Phrases(phrases, self._words) if phrases else None for phrases in (keywords, sides, terms)
+        )
+
+    def _listed(self, name: str) -> Ints:
+        return tokenize(strings([word_list(name)]), self._words).ids
+
+    def _english_look_alikes(self) -> set[int]:
+        return set(self._listed("look-alikes").tolist())
+
+    def _mark(self, words: Ints | list[int], trait: int) -> None:
+        self._words.table.traits[words] |= trait
+
+    def tokenize(self, texts: pa.Array, rows: Ints | None = None) -> tuple[Tokens, Vocabulary]:
+        """Tokenize with a fresh vocabulary that starts with the known words."""
+        vocabulary = self._words.copy(min(len(texts if rows is None else rows), MOST_WORDS_EXPECTED))
+        return tokenize(texts, vocabulary, rows), vocabulary
+
+
+shared_lexicon = lru_cache(maxsize=8)(Lexicon)

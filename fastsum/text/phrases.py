@@ -1,0 +1,82 @@
+"""Finds whole words and phrases in tokenized posts, with an Aho-Corasick automaton over word ids."""
+
+from collections.abc import Sequence
+from itertools import chain, pairwise
+
+import ahocorasick
+import numpy as np
+
+from fastsum.arrays import Bools, Ints, strings
+from fastsum.errors import InputError
+from fastsum.jit import kernel, unsigned
+from fastsum.text.marks import LINK
+from fastsum.text.tokens import Tokens, tokenize
+from fastsum.text.vocabulary import Vocabulary
+
+# The automaton reads a string with one character per token. Ids are shifted past the surrogates, which are no text.
+FIRST_CHARACTER = 0xE000
+MOST_WORDS = 1_000_000
+BREAK = 1
+NO_MATCH = -1
+LEADS, FOLLOWS = 1, 2
+
+
+@kernel
+def _sift(tokens: Tokens, alone: Ints, roles: Ints, matches: Ints, characters: Ints, posts: Ints) -> int:
+    """Record matches of single words, and copy out the runs of tokens that could be part of a longer phrase."""
+    written = 0
+    for post in range(len(matches)):
+        running = False
+        end = tokens.firsts[post + 1]
+        for token in range(tokens.firsts[post], end):
+            word = unsigned(min(tokens.ids[unsigned(token)], len(roles) - 1))
+            matches[post] = max(matches[post], alone[word])
+            if running or roles[word] & LEADS:
+                following = min(tokens.ids[token + 1], len(roles) - 1) if token + 1 < end else len(roles) - 1
+                continues = roles[word] & LEADS != 0 and roles[following] & FOLLOWS != 0
+                if running or continues:
+                    characters[written], posts[written] = FIRST_CHARACTER + word, post
+                    written += 1
+                    if not continues:
+                        characters[written] = BREAK
+                        written += 1
+                running = continues
+    return written
+
+
+class Phrases:
+    """Phrases to match in any letter case, with or without "#", in posts tokenized with a copy of `vocabulary`."""
+
+    def __init__(self, phrases: Sequence[str], vocabulary: Vocabulary) -> None:
+        tokens = tokenize(strings(list(phrases)), vocabulary)
+        if len(vocabulary) > MOST_WORDS:
+            raise InputError(f"the phrases hold more than {MOST_WORDS:,} different words: use fewer")
+        self.words = tokens.ids
+        self._alone = np.full(len(vocabulary) + 1, NO_MATCH, np.int32)  # the last entry stands for all later words
+        self._roles = np.zeros(len(vocabulary) + 1, np.uint8)
+        self._automaton = ahocorasick.Automaton()
+        for number, (first, end) in enumerate(pairwise(tokens.firsts.tolist())):
+            words = tokens.ids[first:end]
+            if not len(words) or tokens.post_marks[number] & LINK:
+                raise InputError(f"cannot match {phrases[number]!r}: give words, hashtags or @names, and no links")
+            if len(words) == 1:
+                self._alone[words] = number
+                continue
+            self._roles[words[:-1]] |= LEADS
+            self._roles[words[1:]] |= FOLLOWS
+            self._automaton.add_word("".join(map(chr, words + FIRST_CHARACTER)), number)
+        self._automaton.make_automaton()
+
+    def last_in(self, tokens: Tokens) -> Ints:
+        """For each post, the highest number of a phrase that it holds, or NO_MATCH."""
+        matches = np.full(len(tokens.post_marks), NO_MATCH, np.int32)
+        characters, posts = np.empty((2, 3 * len(tokens.ids) // 2 + 1), np.int32)
+        written = _sift(tokens, self._alone, self._roles, matches, characters, posts)
+        if written:
+            found = self._automaton.iter(characters[:written].tobytes().decode("utf-32-le"))
+            ends, numbers = np.fromiter(chain.from_iterable(found), np.int32).reshape(-1, 2).T
+            np.maximum.at(matches, posts[ends], numbers)
+        return matches
+
+    def any_in(self, tokens: Tokens) -> Bools:
+        return self.last_in(tokens) != NO_MATCH

@@ -1,0 +1,43 @@
+"""Tokenized posts: flat arrays with offsets."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from fastsum.arrays import Ints, string_buffers
+from fastsum.text.characters import character_table
+from fastsum.text.scanner import PADDING, scan
+from fastsum.text.vocabulary import Vocabulary
+
+BYTES_PER_TOKEN = 5  # a first guess at the room needed
+
+
+class Tokens(NamedTuple):
+    ids: Ints  # each token's word
+    marks: Ints  # each token's bits from `fastsum.text.marks`
+    positions: Ints  # each token's first byte, within its post
+    firsts: Ints  # post p has the tokens from firsts[p] to firsts[p + 1]
+    post_marks: Ints  # each post's marks, or-ed together
+
+
+def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None) -> Tokens:
+    """Tokenize these rows of a string column, in the order given. New words are added to the vocabulary."""
+    data, offsets = string_buffers(texts)
+    rows = np.arange(len(texts)) if rows is None else rows
+    lengths = offsets[rows + 1] - offsets[rows]
+    longest = int(lengths.max(initial=0))
+    scratch = np.empty((3, 2 * longest + 2 * PADDING), np.uint8)
+    per_token = np.empty((3, int(lengths.sum()) // BYTES_PER_TOKEN + longest), np.int32)
+    firsts, post_marks = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int32)
+    characters = character_table()
+    done = 0
+    while True:
+        done = scan(data, offsets, rows, done, characters, vocabulary.table, scratch, *per_token, firsts, post_marks)
+        count = firsts[done]
+        if done == len(rows):
+            return Tokens(per_token[0, :count], per_token[1, :count], per_token[2, :count], firsts, post_marks)
+        if count + longest > per_token.shape[1]:
+            per_token = np.concatenate([per_token, np.empty_like(per_token)], axis=1)
+        else:
+            vocabulary.grow(len(vocabulary) + longest)

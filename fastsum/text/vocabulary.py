@@ -1,0 +1,166 @@
+"""The table that gives each distinct word an id. Whole spellings are compared, so two words never share one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.arrays import Ints
+from fastsum.jit import kernel, step, unsigned, wide
+from fastsum.text.characters import decode
+from fastsum.text.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL
+from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
+
+LINK_ID = 0  # every link is this one word
+ABSENT = 0  # no slot holds the link's id
+SLOTS_PER_WORD = 2
+BYTES_PER_WORD = 16
+
+
+class Table(NamedTuple):
+    slots: Ints  # ids, by hash
+    keys: Ints  # two per word: its bytes if they fit, else its hash and a tag that no short word has
+    traits: Ints
+    starts: Ints  # of each word in `spellings`
+    spellings: Ints
+    size: Ints  # one element
+    script: Ints  # the first and last code point of the chosen language's letters
+
+
+@step
+def key_of(data: Ints, start: int, length: int) -> tuple[int, int]:
+    if length < WIDTH:
+        return key_at(data, start, length)
+    digest = length
+    for position in range(start, start + length, WIDTH):
+        low, high = key_at(data, position, min(WIDTH, start + length - position))
+        digest = scramble(low ^ digest, high + position - start)
+    return digest, -length
+
+
+@step
+def find_short(slots: Ints, keys: Ints, low: int, high: int) -> int:
+    """The id of a word whose key holds all of it, or ABSENT."""
+    mask = len(slots) - 1
+    slot = scramble(low, high) & mask
+    while True:
+        word = unsigned(slots[unsigned(slot)])
+        if ((keys[word, 0] == low) & (keys[word, 1] == high)) | (word == ABSENT):
+            return wide(word)
+        slot = (slot + 1) & mask
+
+
+@step
+def find_slot(table: Table, data: Ints, start: int, length: int) -> int:
+    """The slot that holds this word, or the free one where it belongs."""
+    low, high = key_of(data, start, length)
+    mask = len(table.slots) - 1
+    slot = scramble(low, high) & mask
+    while table.slots[slot] != ABSENT:
+        word = table.slots[slot]
+        if table.keys[word, 0] == low and table.keys[word, 1] == high:
+            same = 0 if length >= WIDTH else length
+            while same < length and table.spellings[table.starts[word] + same] == data[start + same]:
+                same += 1
+            if same == length:
+                break
+        slot = (slot + 1) & mask
+    return slot
+
+
+@step
+def _traits_of(word: Ints, length: int, script: Ints) -> int:
+    if word[0] == 0x40:
+        return MENTION
+    if 0x30 <= word[0] <= 0x39:
+        joints = others = 0
+        for position in range(length):
+            joint = word[position] == 0x2D or word[position] == 0x2F or word[position] == 0x3A
+            joints += joint
+            others += not joint and not 0x30 <= word[position] <= 0x39
+        return NUMBER | (SCORE if joints == 1 and others == 0 and length <= 7 else 0)
+    first = decode(word, 0)[0]
+    if 0x2300 <= first < 0x2C00 or 0x1F000 <= first < 0x20000:
+        return SYMBOL
+    # Names and borrowed words are in Latin letters in any language.
+    return FOREIGN if first >= 0x370 and not 0x1E00 <= first < 0x1F00 and not script[0] <= first <= script[1] else 0
+
+
+@step
+def intern(table: Table, word: Ints, length: int) -> int:
+    """The id of `word[:length]`, added if it is new."""
+    slot = find_slot(table, word, wide(0), length)
+    if table.slots[slot] == ABSENT:
+        new = table.size[0]
+        table.slots[slot] = new
+        table.keys[new, 0], table.keys[new, 1] = key_of(word, wide(0), length)
+        table.traits[new] = _traits_of(word, length, table.script)
+        copy_bytes(table.spellings, table.starts[new], word, 0, length)
+        table.starts[new + 1] = table.starts[new] + length
+        table.size[0] += 1
+    return wide(table.slots[slot])
+
+
+@step
+def has_room(table: Table, text_bytes: int) -> bool:
+    """Whether a text of this length is sure to fit. Lower case takes at most half as many bytes again."""
+    size = table.size[0]
+    return size + text_bytes < len(table.traits) and table.starts[size] + 2 * text_bytes + WIDTH < len(table.spellings)
+
+
+@kernel
+def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
+    mask = len(slots) - 1
+    for word in range(1, size):
+        slot = scramble(keys[word, 0], keys[word, 1]) & mask
+        while slots[slot] != ABSENT:
+            slot = (slot + 1) & mask
+        slots[slot] = word
+
+
+class Vocabulary:
+    """Words by id. Not for sharing between threads: each slice of time takes a copy."""
+
+    def __init__(self, script: tuple[int, int] = (0, 0)) -> None:
+        nothing = np.zeros(0, np.int32)
+        self.table = Table(
+            slots=nothing,
+            keys=np.zeros((1, 2), np.int64),
+            traits=np.array([LINK], np.int32),
+            starts=np.zeros(2, np.int64),
+            spellings=np.zeros(0, np.uint8),
+            size=np.ones(1, np.int64),
+            script=np.array(script, np.int64),
+        )
+
+    def __len__(self) -> int:
+        return int(self.table.size[0])
+
+    def __getitem__(self, word: int) -> str:
+        starts = self.table.starts
+        return self.table.spellings[starts.item(word) : starts.item(word + 1)].tobytes().decode()
+
+    def copy(self, room: int) -> "Vocabulary":
+        twin = Vocabulary()
+        twin.table = self.table
+        twin.grow(room)
+        return twin
+
+    def grow(self, room: int) -> None:
+        """Move to new arrays with space for at least `room` more words."""
+        old, size = self.table, len(self)
+        used = int(old.starts[size])
+        words = 1 << (size + room).bit_length()
+        self.table = new = Table(
+            slots=np.zeros(words * SLOTS_PER_WORD, np.int32),
+            keys=np.empty((words, 2), np.int64),
+            traits=np.empty(words, np.int32),
+            starts=np.empty(words + 1, np.int64),
+            spellings=np.empty(2 * used + words * BYTES_PER_WORD, np.uint8),
+            size=old.size.copy(),
+            script=old.script,
+        )
+        new.keys[:size] = old.keys[:size]
+        new.traits[:size] = old.traits[:size]
+        new.starts[: size + 1] = old.starts[: size + 1]
+        new.spellings[:used] = old.spellings[:used]
+        _fill_slots(new.slots, new.keys, size)
