@@ -1,0 +1,31 @@
+"""`fastsum posts`: what was read."""
+
+import sys
+from typing import Any
+
+import click
+
+from fastsum.cli.notices import notify
+from fastsum.cli.reading import reading_options
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@reading_options
+def posts(paths: tuple[str, ...], **reading: Any) -> None:
+    """Print the posts that were read, as JSON lines.
+
+    PATH is a file, a folder, a pattern, or - for standard input.
+    """
+    from fastsum.read import ReadLog, ReadOptions, expand, read_posts
+    from fastsum.read.export import json_lines
+
+    inputs = expand(paths)
+    batches = read_posts(inputs, ReadOptions(**reading), ReadLog(notify))
+    if len(inputs) > 1:
+        from fastsum.store import without_duplicates
+
+        batches = without_duplicates(batches)
+    for batch in batches:
+        sys.stdout.buffer.write(json_lines(batch))
+        sys.stdout.buffer.flush()

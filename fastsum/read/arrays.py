@@ -1,0 +1,136 @@
+"""Between Arrow and NumPy through raw buffers: pyarrow's own converters import pandas, which takes half a second."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Integers = NDArray[np.int64]
+TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
+
+
+def values(array: pa.Array, dtype: type) -> NDArray[Any]:
+    """The values of a fixed-width array, without a copy. Those of null rows are arbitrary."""
+    return np.frombuffer(array.buffers()[1] or b"", dtype, array.offset + len(array))[array.offset :]
+
+
+def is_true(flags: pa.Array) -> Mask:
+    bits = np.unpackbits(np.frombuffer(flags.buffers()[1] or b"", np.uint8), bitorder="little")
+    mask = bits[flags.offset : flags.offset + len(flags)].view(np.bool_)
+    return mask & is_valid(flags) if flags.null_count else mask
+
+
+def is_valid(array: pa.Array) -> Mask:
+    return is_true(array.is_valid()) if array.null_count else np.ones(len(array), np.bool_)
+
+
+def to_arrow(array: NDArray[Any]) -> pa.Array:
+    if array.dtype == np.bool_:
+        return pa.Array.from_buffers(pa.bool_(), len(array), [None, _bitmap(array)])
+    data = pa.py_buffer(np.ascontiguousarray(array).view(np.uint8))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(array.dtype), len(array), [None, data])
+
+
+def _bitmap(mask: Mask) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(mask, bitorder="little"))
+
+
+def cut_up(data: Any, edges: NDArray[Any], valid: Mask | None = None) -> pa.Array:
+    """The bytes between each edge and the next, as a binary array, without a copy."""
+    buffers = [None if valid is None else _bitmap(valid), pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.binary(), len(edges) - 1, buffers)
+
+
+def strings(texts: Sequence[str]) -> pa.Array:
+    encoded = [text.encode(errors="replace") for text in texts]
+    return cut_up(b"".join(encoded), np.cumsum([0, *map(len, encoded)])).view(pa.string())
+
+
+def string_bytes(array: pa.Array) -> tuple[NDArray[np.uint8], NDArray[Any]]:
+    """The bytes of a string or large_string array, and the edges of its rows in them."""
+    width = np.int64 if pa.types.is_large_string(array.type) else np.int32
+    edges = np.frombuffer(array.buffers()[1], width, array.offset + len(array) + 1)[array.offset :]
+    return np.frombuffer(array.buffers()[2] or b"", np.uint8)[edges[0] : edges[-1]], edges - edges[0]
+
+
+def _views(array: pa.Array) -> NDArray[np.uint32]:
+    """For each row of a string_view array: its length, its first four bytes, and two words that locate the rest."""
+    return np.frombuffer(array.buffers()[1], np.uint32, 4 * (array.offset + len(array))).reshape(-1, 4)[array.offset :]
+
+
+def byte_lengths(array: pa.Array) -> NDArray[Any]:
+    """Zero for a null."""
+    lengths = _views(array)[:, 0] if pa.types.is_string_view(array.type) else np.diff(string_bytes(array)[1])
+    return lengths * is_valid(array) if array.null_count else lengths
+
+
+def starts_with(array: pa.Array, prefix: str) -> Mask:
+    """The prefix has at most four bytes."""
+    if not pa.types.is_string_view(array.type):
+        return is_true(pc.starts_with(array, pattern=prefix))
+    return _views(array)[:, 1] & (256 ** len(prefix) - 1) == int.from_bytes(prefix.encode(), "little")
+
+
+def select(array: pa.Array, keep: Mask) -> pa.Array:
+    if keep.all():
+        return array
+    if not pa.types.is_string_view(array.type):
+        return array.filter(to_arrow(keep))
+    buffers = [_bitmap(is_valid(array)[keep]), pa.py_buffer(_views(array)[keep]), *array.buffers()[2:]]
+    return pa.Array.from_buffers(array.type, int(keep.sum()), buffers)
+
+
+def only_where(array: pa.Array, keep: Mask) -> pa.Array:
+    """The array with nulls in the other rows."""
+    return array if keep.all() else pc.if_else(to_arrow(keep), array, pa.nulls(len(array), array.type))
+
+
+def matches(array: pa.Array, pattern: str) -> Mask:
+    return is_true(pc.match_substring_regex(array, pattern=pattern))
+
+
+def is_one_of(array: pa.Array, choices: Sequence[str]) -> Mask:
+    return is_true(pc.is_in(as_string(array), value_set=strings(choices)))
+
+
+def rewrite(array: pa.Array, pattern: str, change: Callable[[str], str]) -> pa.Array:
+    """Apply a Python function to only the distinct strings that match a pattern."""
+    affected = matches(array, pattern)
+    if not affected.any():
+        return array
+    distinct = select(array, affected).dictionary_encode()
+    changed = strings([change(text) for text in distinct.dictionary.to_pylist()])
+    return pc.replace_with_mask(array, to_arrow(affected), changed.take(distinct.indices))
+
+
+def as_string(array: pa.Array) -> pa.Array:
+    """Any column as the type `string`, with null for a value that is not valid UTF-8."""
+    try:
+        return array.cast(pa.string())
+    except pa.ArrowInvalid:
+        return only_where(array, _is_utf8(array.cast(pa.binary()))).cast(pa.string())
+
+
+def _is_utf8(array: pa.Array) -> Mask:
+    # Arrow matches binary data byte by byte, so this is the grammar of RFC 3629.
+    tail = r"[\x80-\xbf]"
+    return matches(
+        array,
+        rf"^(?:[\x00-\x7f]|[\xc2-\xdf]{tail}|(?:\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef]{tail}|\xed[\x80-\x9f]){tail}"
+        rf"|(?:\xf0[\x90-\xbf]|[\xf1-\xf3]{tail}|\xf4[\x80-\x8f]){tail}{tail})*$",
+    )
+
+
+def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
+    return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks or [pa.nulls(0, column.type)])
+
+
+def positions(data: NDArray[np.uint8], compare: np.ufunc, byte: int) -> Integers:
+    """Where a comparison holds. Going in steps keeps the mask in the processor's cache."""
+    step = 1 << 21
+    found = [np.flatnonzero(compare(data[start : start + step], byte)) + start for start in range(0, len(data), step)]
+    return np.concatenate(found or [np.zeros(0, np.int64)])

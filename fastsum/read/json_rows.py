@@ -1,0 +1,129 @@
+"""Reading JSON records of any shape."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fastsum.errors import InputError
+from fastsum.read import arrays
+from fastsum.read.arrays import Integers, Mask, is_valid, only_where
+from fastsum.read.batch import ReadOptions
+from fastsum.read.blocks import Blocks, parse_all
+from fastsum.read.json_fields import extract, unpack
+from fastsum.read.json_layout import Layout, find_layout
+from fastsum.read.json_records import Lines, Objects
+from fastsum.read.rows import Rows
+from fastsum.read.sample import NotPostsError
+
+_PATIENCE = 10_000  # records without a post among them
+
+
+@dataclass
+class JsonReader:
+    options: ReadOptions
+    live: bool
+    unit: str
+    layout: Layout | None = None
+    _doubt: NotPostsError | None = None
+    _unexplained: int = 0
+
+    def read(self, blocks: Blocks, records: Lines | Objects) -> Iterator[Rows]:
+        cut = blocks.cut(records.whole_records)
+        while self.layout is None and (block := next(cut, None)) is not None:
+            yield from self.rows(records.split(block))
+        for found in parse_all(lambda block: self.rows(records.split(block)), cut, not (self.live or blocks.ended)):
+            yield from found
+        self.finish()
+
+    def finish(self) -> None:
+        if self.layout is None and self._doubt:
+            raise self._doubt
+
+    def rows(self, stored: pa.Array) -> list[Rows]:
+        """The rows of these binary records: those of the usual layout, then any of a second one."""
+        if stored.null_count == len(stored):
+            return [Rows(self.unit, len(stored))]
+        records = arrays.as_string(stored)
+        if (layout := self.layout or self._find_first_layout(records)) is None:
+            return [Rows(self.unit, len(records), unreadable=_unreadable(stored, extract(records, [("id",)])[1]))]
+        rows, parsed, explained = self._extract(records, layout)
+        rows.unreadable = _unreadable(stored, parsed)
+        if (others := parsed & ~explained).any():
+            with suppress(InputError):
+                second = find_layout(arrays.select(records, others), self.options, by_name_only=True)
+                if second != layout:
+                    return self._with_second_layout(rows, only_where(records, others), second)
+        return [rows]
+
+    def _find_first_layout(self, records: pa.Array) -> Layout | None:
+        try:
+            self.layout = find_layout(records, self.options)
+        except NotPostsError as error:
+            self._doubt = error
+            self._unexplained += len(records)
+            if self._unexplained > _PATIENCE:
+                raise
+        return self.layout
+
+    def _with_second_layout(self, rows: Rows, others: pa.Array, layout: Layout) -> list[Rows]:
+        more, _, explained = self._extract(others, layout)
+        if self.live and 2 * explained.sum() > len(others):  # what came first was a greeting
+            self.layout = layout
+        rows.records = 0  # both number their records from the same start
+        return [_only_records(rows, ~explained), _only_records(more, explained)]
+
+    def _extract(self, records: pa.Array, layout: Layout) -> tuple[Rows, Mask, Mask]:
+        """The rows, which records are JSON, and which of those the layout accounts for."""
+        shape, fields = layout.shape, layout.shape.fields()
+        if layout.within:
+            posts, numbers, parsed = unpack(records, layout.within, layout.many)
+            columns, present = extract(posts, [layout.keys_of(name) for name in fields])
+        else:
+            columns, parsed = extract(records, [layout.keys_of(name) for name in fields])
+            numbers, present = np.arange(len(records)), parsed
+        rows = Rows(self.unit, len(records), shape, dict(zip(fields, columns, strict=True)), numbers)
+        if layout.within:
+            _look_up(rows, records, layout)
+        if not present.all():
+            rows = _only_rows(rows, present)
+        assert rows.numbers is not None
+        accounted = np.any([is_valid(rows.value(source)) for source in shape.text], axis=0) | rows.any_set(
+            shape.notices
+        )
+        explained = np.zeros(len(records), np.bool_)
+        explained[rows.numbers[accounted | bool(shape.only)]] = True
+        return rows, parsed, explained
+
+
+def _unreadable(stored: pa.Array, parsed: Mask) -> Integers:
+    failed = is_valid(stored) & ~parsed
+    return (
+        np.flatnonzero(failed)[arrays.matches(arrays.select(stored, failed), r"\S")]
+        if failed.any()
+        else np.flatnonzero(failed)
+    )
+
+
+def _only_rows(rows: Rows, keep: Mask) -> Rows:
+    assert rows.numbers is not None
+    columns = {name: arrays.select(column, keep) for name, column in rows.columns.items()}
+    return replace(rows, columns=columns, numbers=rows.numbers[keep])
+
+
+def _only_records(rows: Rows, keep: Mask) -> Rows:
+    return _only_rows(rows, keep[rows.numbers])
+
+
+def _look_up(rows: Rows, pages: pa.Array, layout: Layout) -> None:
+    for among, group in groupby(layout.shape.lookups, lambda lookup: lookup.among):
+        lookups = list(group)
+        entries = unpack(pages, layout.keys_of(among), many=True)[0]
+        (ids, *found), _ = extract(entries, [("id",), *(layout.keys_of(lookup.take) for lookup in lookups)])
+        for lookup, column in zip(lookups, found, strict=True):
+            places = pc.index_in(rows.columns[lookup.key], value_set=ids, skip_nulls=True)
+            rows.columns[lookup.field] = pc.coalesce(rows.columns[lookup.field], column.take(places))

@@ -1,0 +1,45 @@
+"""A few rows of an input as plain strings, from which its layout is found."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from fastsum.errors import InputError
+from fastsum.read.limits import SAMPLE_ROWS
+
+Sample = dict[str, list[str]]  # the cells of each column; "" for a missing one
+_MISSING = frozenset({"", "nan", "nat", "na", "n/a", "null", "none"})
+
+
+class NotPostsError(InputError):
+    """These rows have no time or no text, though later ones may."""
+
+
+def spread(count: int) -> list[int]:
+    """Row numbers for a sample: the first rows, and others from end to end."""
+    half = SAMPLE_ROWS // 2
+    return sorted({*range(min(count, half)), *range(0, count, count // half + 1)})
+
+
+def filled(cells: Iterable[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip().lower() not in _MISSING]
+
+
+def mostly(cells: Sequence[str], test: Callable[[str], object], share: float = 0.5) -> bool:
+    cells = filled(cells)
+    cells = cells[:: len(cells) // 25 + 1]
+    return bool(cells) and sum(bool(test(cell)) for cell in cells) >= share * len(cells)
+
+
+def best(ranks: dict[str, int], role: str, agree: Callable[[str, str], bool] = lambda a, b: False) -> str:
+    """The column of lowest rank. A tie between columns that differ is the user's to settle."""
+    first, *others = (name for name, rank in ranks.items() if rank == min(ranks.values()))
+    if rivals := [name for name in others if not agree(first, name)]:
+        raise InputError(
+            f"the {role} column is ambiguous: it could be any of {listing([first, *rivals])}. "
+            f"Choose one with --{role}-column."
+        )
+    return first
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    quoted = [f'"{name[:50]}"' for name in names]
+    return ", ".join(quoted[:most]) + (", ..." if len(quoted) > most else "")

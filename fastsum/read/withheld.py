@@ -1,0 +1,54 @@
+"""Twitter's `limit` notices: how many posts the stream has held back since it connected."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from fastsum.read import arrays
+from fastsum.read.arrays import Integers
+from fastsum.read.rows import Rows
+from fastsum.read.shape import Shape
+from fastsum.read.times import Clock
+
+
+@dataclass
+class Withheld:
+    """One connection can run on through several files, so this outlives each."""
+
+    count: int = 0
+    counted_at: int = 0
+    latest_post: int = 0
+
+    def increases(self, rows: Rows, shape: Shape, post_times: Integers) -> tuple[tuple[int, int], ...]:
+        if not shape.withheld:
+            return ()
+        counts, stamps = (arrays.as_string(rows.columns[field]) for field in shape.withheld)
+        # Old notices have no time of their own, and take that of the post before them.
+        previous = np.maximum.accumulate(np.where(post_times > 0, np.arange(len(post_times)), 0))
+        nearby = np.where(post_times[previous] > 0, post_times[previous], self.latest_post or post_times.max())
+        self.latest_post = int(nearby[-1])
+        is_notice = arrays.matches(counts, r"^\d{1,12}(\.0)?$")
+        if not is_notice.any():
+            return ()
+        times = Clock().read(arrays.select(stamps, is_notice))
+        times = np.where(times > 0, times, nearby[is_notice])
+        found = []
+        for time, count in zip(
+            times.tolist(), arrays.select(counts, is_notice).cast(pa.float64()).to_pylist(), strict=True
+        ):
+            if increase := self._advance(time, int(count)):
+                found.append((time, increase))
+        return tuple((time, increase) for time, increase in found if time)
+
+    def _advance(self, time: int, count: int) -> int:
+        # A lower count is a new connection, unless it is no newer: then it came out of order, or in two files.
+        if (
+            count < self.count
+            and 0 <= self.counted_at - time < 3_600_000
+            and (time < self.counted_at or 2 * count > self.count)
+        ):
+            return 0
+        increase = count - self.count if count >= self.count else count
+        self.count, self.counted_at = count, time
+        return increase
