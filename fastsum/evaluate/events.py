@@ -64,6 +64,12 @@ def events_told(moment: Moment, events: Sequence[Event]) -> list[Event]:
     return [events[place] for place in _places_told(moment, events)]
 
 
+def events_missed(moments: Sequence[Moment], events: Sequence[Event]) -> list[Event]:
+    """The key events that no moment tells."""
+    tellers = zip(events, _first_tellers(moments, events), strict=True)
+    return [event for event, teller in tellers if teller is None and event.kind != MINOR]
+
+
 def score_events(pairs: Iterable[tuple[Sequence[Moment], Sequence[Event]]]) -> EventScore:
     """Score (moments, events) pairs, one for each recording, with their counts pooled."""
     moment_count = with_news = 0
@@ -71,7 +77,7 @@ def score_events(pairs: Iterable[tuple[Sequence[Moment], Sequence[Event]]]) -> E
     told: Counter[str] = Counter()
     errors = []
     for moments, events in pairs:
-        tellers = first_tellers(moments, events)
+        tellers = _first_tellers(moments, events)
         moment_count += len(moments)
         with_news += len(set(tellers) - {None})
         for event, teller in zip(events, tellers, strict=True):
@@ -88,7 +94,7 @@ def score_events(pairs: Iterable[tuple[Sequence[Moment], Sequence[Event]]]) -> E
     return EventScore(moment_count, precision, recall, f_measure(precision, recall), time_error, by_kind)
 
 
-def first_tellers(moments: Sequence[Moment], events: Sequence[Event]) -> list[int | None]:
+def _first_tellers(moments: Sequence[Moment], events: Sequence[Event]) -> list[int | None]:
     """For each event, the place in `moments` of the earliest that tells it, or None if it was missed."""
     tellers: dict[int, int] = {}
     for number, moment in sorted(enumerate(moments), key=lambda numbered: numbered[1].time):

@@ -19,6 +19,8 @@ def parse_time(written: str, place: str) -> datetime:
         raise InputError(f"{place}: cannot read the time {written!r}; write it as 2024-03-16T19:05:00Z") from None
     if time.tzinfo is None:
         raise InputError(f"{place}: the time {written!r} names no zone; add Z for UTC, or an offset such as +02:00")
+    if not 1000 <= time.year < 9000:
+        raise InputError(f"{place}: the time {written!r} is out of range; check its year")
     return time
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from fastsum.errors import InputError
+from fastsum.summary import FORMAT_VERSION
 
 Location = str | PathLike[str]
 Shape = TypeVar("Shape")
@@ -30,6 +31,14 @@ def parse_json(text: str, path: Location, advice: str) -> Any:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON ({error}); {advice}") from None
+
+
+def check_version(document: Any, path: Location) -> None:
+    version = document.get("format_version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format_version {version}, and this fastsum reads up to {FORMAT_VERSION}; upgrade fastsum"
+        )
 
 
 def convert(document: Any, shape: type[Shape], path: Location, advice: str) -> Shape:

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from fastsum.errors import InputError
-from fastsum.render.documents import Location, convert, parse_json, read_text
+from fastsum.render.documents import Location, check_version, convert, parse_json, read_text
 from fastsum.render.safe import UNSAFE, one_line
 from fastsum.render.zones import convert_moment_times, convert_times
-from fastsum.summary import FORMAT_VERSION, Moment, Summary
+from fastsum.summary import Moment, Summary
 
 _ADVICE = "give a summary saved with `fastsum summarize POSTS -o summary.json`"
 _ASCII = bytes(range(0x7F))
@@ -37,11 +37,7 @@ def to_builtins(value: Summary | Moment) -> dict[str, Any]:
 def load(path: Location) -> Summary:
     """Load a summary that was saved as JSON."""
     document = parse_json(read_text(path), path, _ADVICE)
-    version = document.get("format_version") if isinstance(document, dict) else None
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format_version {version}, and this fastsum reads up to {FORMAT_VERSION}; upgrade fastsum"
-        )
+    check_version(document, path)
     summary = convert(document, Summary, path, _ADVICE)
     try:
         _check_numbers(summary)

@@ -19,7 +19,11 @@ def clock(time: datetime, zone: tzinfo) -> str:
 
 def day(time: datetime, zone: tzinfo) -> str:
     local = time.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b %Y}"
+    return f"{local:%a} {short_day(time, zone)} {local.year}"
+
+
+def short_day(time: datetime, zone: tzinfo) -> str:
+    return f"{time.astimezone(zone):%d %b}".lstrip("0")
 
 
 def span(start: datetime, end: datetime, zone: tzinfo) -> str:

@@ -1,0 +1,46 @@
+"""Scores as text for people to read."""
+
+from collections.abc import Sequence
+from datetime import UTC
+
+from fastsum.evaluate.events import Event, EventScore
+from fastsum.evaluate.rouge import RougeScore
+from fastsum.render import wording
+from fastsum.render.safe import one_line
+
+
+def events_table(score: EventScore, missed: Sequence[Event]) -> str:
+    error = "none told" if score.time_error_s is None else f"{score.time_error_s:.0f} s"
+    totals = [
+        ("Moments", f"{score.moments:,}"),
+        ("Precision", f"{score.precision:.3f}"),
+        ("Recall", f"{score.recall:.3f}"),
+        ("F1", f"{score.f1:.3f}"),
+        ("Median time error", error),
+    ]
+    kinds = [(one_line(kind), f"{told} of {listed}") for kind, (told, listed) in score.told.items()]
+    text = _table([*totals, ("", ""), ("Key events", "Told"), *kinds] if kinds else totals)
+    if missed:
+        text += "\n\nMissed (times in UTC)"
+    for event in missed:
+        what = one_line(wording.joined(event.kind, event.label, separator=": "))
+        text += f"\n{wording.day(event.time, UTC)} {wording.clock(event.time, UTC)}  {what}"
+    return text
+
+
+def rouge_table(score: RougeScore, references: int) -> str:
+    scope = f"The whole summary against {wording.count(references, 'reference')}"
+    if score.moments_scored is not None:
+        scope = (
+            f"Means over {wording.count(score.moments_scored, 'moment')}, against "
+            f"{wording.count(references, 'reference')}; "
+            f"{wording.count(score.passages_missed or 0, 'passage')} had no moment"
+        )
+    measures = {"ROUGE-1": score.rouge_1, "ROUGE-2": score.rouge_2, "ROUGE-SU": score.rouge_su}
+    rows = [(name, f"{o.precision:.3f}", f"{o.recall:.3f}", f"{o.f1:.3f}") for name, o in measures.items()]
+    return f"{scope}\n\n" + _table([("", "Precision", "Recall", "F1"), *rows])
+
+
+def _table(rows: Sequence[tuple[str, ...]]) -> str:
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, others)]).rstrip() for name, *cells in rows)
