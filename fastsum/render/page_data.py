@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+from dataclasses import replace
 from datetime import timedelta, tzinfo
 from typing import Any
 
@@ -61,7 +62,8 @@ def _moment(moment: Moment, panel: Panel, zone: tzinfo, more: int | None) -> dic
         "strength": round(moment.strength, 2),
         "keywords": [one_line(word) for word in moment.keywords],
         "bursts": [(one_line(burst.word), burst.posts, round(burst.expected, 1)) for burst in moment.bursts],
-        "sentences": [_post(post, zone) for post in moment.sentences],
+        # The first sentence's text is in the page itself.
+        "sentences": [_post(s if n else replace(s, text=""), zone) for n, s in enumerate(moment.sentences)],
         "more": [_post(post, zone) for post in moment.more[:more]],
     }
 

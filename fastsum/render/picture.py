@@ -4,7 +4,7 @@ import io
 import warnings
 from datetime import timedelta, tzinfo
 from math import ceil
-from typing import NamedTuple
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -14,13 +14,14 @@ from matplotlib.ticker import StrMethodFormatter
 
 from fastsum.render import wording
 from fastsum.render.axis import Panel, lay_out
+from fastsum.render.flags import place_flags
 from fastsum.summary import Summary
 
 INK, SOFT, RULE, LINE, ACCENT = "#1c1b19", "#66625a", "#e6e2d8", "#35607f", "#b8381a"
 CHART_POINTS = 4000
 MARKED = 60
-LANES = 7
-LANE_HEIGHT = 0.062  # as a share of the plot's height
+LEFT, BOTTOM, WIDTH, HEIGHT, LANE_HEIGHT = 0.08, 0.07, 0.895, 0.77, 0.032  # as shares of the picture
+MARGIN = 0.004  # between a name and its stem
 TICKS = 10
 TICK_MINUTES = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720)
 STYLE = {
@@ -30,21 +31,6 @@ STYLE = {
     "svg.hashsalt": "fastsum",  # the same summary gives the same file
     "font.size": 9,
 }
-
-
-class Flag(NamedTuple):
-    """A name at the top of a stem. Positions are shares of the plot's width, and lane 0 is the highest."""
-
-    stem: float
-    lane: int
-    left: float
-    right: float
-
-    def clashes(self, other: "Flag") -> bool:
-        if self.lane == other.lane:
-            return self.left < other.right and other.left < self.right
-        upper, lower = (self, other) if self.lane < other.lane else (other, self)
-        return lower.left <= upper.stem <= lower.right
 
 
 def render(summary: Summary, zone: tzinfo) -> str:
@@ -61,11 +47,11 @@ def draw(summary: Summary, zone: tzinfo, format: str) -> bytes:
         figure.text(0.02, 0.94, wording.shortened(wording.title(summary), 60), size=16, weight="bold", color=INK)
         figure.text(0.02, 0.9, wording.joined(dates, wording.totals(summary, zone)), color=SOFT)
         if panels:
-            axes = figure.add_axes((0.08, 0.07, 0.895, 0.55 if summary.moments else 0.72))
+            axes = figure.add_axes((LEFT, BOTTOM, WIDTH, HEIGHT))
             _draw_volume(axes, panels, zone)
             _mark_moments(axes, summary, panels, zone)
         if not summary.moments:
-            figure.text(0.02, 0.85, wording.no_moments(summary), color=INK, style="italic")
+            figure.text(0.02, 0.865, wording.no_moments(summary), color=INK, style="italic")
         image = io.BytesIO()
         figure.savefig(image, format=format, dpi=180, metadata={"Date": None})
     return image.getvalue()
@@ -113,29 +99,26 @@ def _day_ticks(panels: list[Panel], zone: tzinfo) -> dict[float, str]:
 
 
 def _mark_moments(axes: Axes, summary: Summary, panels: list[Panel], zone: tzinfo) -> None:
-    """The strongest moments come first, and so get the room for their names."""
-    flags: list[Flag] = []
     width, height = axes.get_xlim()[1], axes.get_ylim()[1]
+    on_axes: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
+    marks = []
     for moment in sorted(summary.moments, key=lambda moment: -moment.strength)[:MARKED]:
         panel = panels[moment.stretch]
         x, y = panel.position(moment.time) / width, panel.rate(moment.time) / height
-        on_axes = {"transform": axes.transAxes, "clip_on": False}
         axes.plot(x, y, "o", color=ACCENT, markeredgecolor="white", markersize=6, zorder=4, **on_axes)
         when = wording.clock(moment.time, zone)[:5] if len(panels) == 1 else wording.short_day(moment.time, zone)
         name = axes.text(0, 0, f"{when} {wording.short_name(moment)}", color=INK, va="top", size=8.5, **on_axes)
-        flag = _find_room(flags, x, name.get_window_extent().width / axes.get_window_extent().width + 0.012)
-        if flag is None:
+        marks.append((x, y, name))
+    plot = axes.get_window_extent()
+    flags = place_flags([(x, name.get_window_extent().width / plot.width + 3 * MARGIN) for x, _, name in marks])
+    lanes = max((flag.lane + 1 for flag in flags.values()), default=0)
+    plot_height = HEIGHT - lanes * LANE_HEIGHT
+    axes.set_position((LEFT, BOTTOM, WIDTH, plot_height))
+    for number, (x, y, name) in enumerate(marks):
+        if flag := flags.get(number):
+            top = 1 + (lanes - flag.lane) * LANE_HEIGHT / plot_height
+            is_right = flag.left == x
+            name.set(position=(x + MARGIN if is_right else x - MARGIN, top), ha="left" if is_right else "right")
+            axes.plot([x, x], [y, top], color=SOFT, alpha=0.55, linewidth=0.6, **on_axes)
+        else:
             name.remove()
-            continue
-        flags.append(flag)
-        top = 1 + (LANES - flag.lane) * LANE_HEIGHT
-        is_right = flag.left == x
-        name.set(position=(x + (0.004 if is_right else -0.004), top), ha="left" if is_right else "right")
-        axes.plot([x, x], [y, top], color=SOFT, alpha=0.55, linewidth=0.6, **on_axes)
-
-
-def _find_room(flags: list[Flag], stem: float, width: float) -> Flag | None:
-    places = (
-        Flag(stem, lane, *sides) for lane in range(LANES) for sides in ((stem, stem + width), (stem - width, stem))
-    )
-    return next((f for f in places if f.left >= -0.05 and f.right <= 1.02 and not any(map(f.clashes, flags))), None)

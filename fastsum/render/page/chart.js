@@ -15,12 +15,12 @@ class VolumeChart {
     const options = {
       ...this.size(),
       legend: { show: false },
-      padding: [() => this.lanes() * LANE_HEIGHT + 6, 16, 0, 0],
+      padding: [() => this.lanes() * LANE_HEIGHT + 6, 20, 0, 0],
       cursor: { y: false, points: { show: false }, drag: { dist: 6, setScale: false } },
       scales: { x: { time: false }, y: { range: (_, min, max) => [0, (max || 1) * 1.05] } },
       series: [
         {},
-        { stroke: colour("--line"), fill: colour("--area"), width: 1.25, points: { show: false },
+        { stroke: colour("--line"), fill: colour("--area"), width: panels.length > 10 ? 0.75 : 1.25, points: { show: false },
           paths: uPlot.paths.stepped({ align: 1 }) },
       ],
       axes: [
@@ -130,7 +130,7 @@ class VolumeChart {
     // Pressing a mark must not take the focus, since the marks are replaced at every change.
     this.layer.addEventListener("mousedown", (event) => {
       event.preventDefault();
-      this.box.focus({ preventScroll: true });
+      this.box.focus({ preventScroll: true, focusVisible: false });
     });
   }
 }

@@ -18,7 +18,7 @@ function burstTable(bursts) {
     bar.style.width = `${(100 * posts) / most}%`;
     return row("td", [element("bdi", {}, word), bar, number(posts), number(expected)]);
   });
-  return element("table", {}, row("th", ["Bursting word", "", "Posts", "Expected"]), ...rows);
+  return element("table", {}, row("th", ["Word", "", "Posts", "Expected"]), ...rows);
 }
 
 function fillDetails(details, moment) {
@@ -36,6 +36,6 @@ function fillDetails(details, moment) {
   const strength = element("b", {}, `${moment.strength.toFixed(1)}×`);
   const reason = [posts, ` from ${moment.hours.join(" to ")}, at `, strength, " the threshold for a moment."];
   behind.append(heading("Why it was picked"), element("p", {}, ...reason));
-  if (moment.bursts.length) behind.append(burstTable(moment.bursts));
+  if (moment.bursts.length) behind.append(heading("Bursting words"), burstTable(moment.bursts));
   if (moment.more.length) behind.append(heading("More posts"), ...moment.more.flatMap((p) => [quote(p), credit(p)]));
 }

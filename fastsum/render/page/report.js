@@ -11,7 +11,7 @@ function start({ panels, moments }) {
   const [overview, menu] = [byId("overview"), byId("stretch")];
   const strongest = Math.max(...moments.map((moment) => moment.strength), 1);
   moments.forEach((moment, place) => {
-    const size = `${(6 + 7 * Math.sqrt(Math.max(moment.strength, 0) / strongest)).toFixed(1)}px`;
+    const size = `${(4 + 8 * Math.sqrt(Math.max(moment.strength, 0) / strongest)).toFixed(1)}px`;
     Object.assign(moment, { place, size, rate: rateAt(panels[moment.panel], moment.x), details: byId(`m${place}`) });
     moment.details.style.setProperty("--size", size);
     // Also fired when the browser opens a moment itself, as it does to show a match of its search.
