@@ -122,7 +122,8 @@ def _event(written: _WrittenEvent, place: str) -> Event:
             _compile(word)
         except (re.error, OverflowError) as error:
             raise InputError(f"{place}: {word!r} is no regular expression ({error}); escape its symbols") from None
-    return Event(parse_time(written.time, place), written.kind.strip().lower(), written.label or "", words)
+    kind = unicodedata.normalize("NFKC", written.kind).strip(" .").lower()
+    return Event(parse_time(written.time, place), kind, written.label or "", words)
 
 
 def _compile(pattern: str) -> re.Pattern[str]:

@@ -33,11 +33,15 @@ STYLE = {
 }
 
 
-def render(summary: Summary, zone: tzinfo) -> str:
-    return draw(summary, zone, "svg").decode()
+def render_svg(summary: Summary, zone: tzinfo) -> bytes:
+    return _draw(summary, zone, "svg")
 
 
-def draw(summary: Summary, zone: tzinfo, format: str) -> bytes:
+def render_png(summary: Summary, zone: tzinfo) -> bytes:
+    return _draw(summary, zone, "png")
+
+
+def _draw(summary: Summary, zone: tzinfo, format: str) -> bytes:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=(11, 5.8), facecolor="white")

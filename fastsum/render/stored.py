@@ -1,5 +1,6 @@
 """The JSON form of a summary, which loads again. `summary.schema.json` describes it."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from typing import Any
@@ -18,16 +19,16 @@ _LARGEST_COUNT = 2**53
 _LONGEST_STRETCH_S = 200 * 365 * 86400
 
 
-def render(summary: Summary, zone: tzinfo) -> str:
+def render(summary: Summary, zone: tzinfo) -> bytes:
     if zone is not UTC:
         summary = convert_times(summary, lambda time: time.astimezone(zone))
     # A file's name need not be valid Unicode.
     summary = replace(summary, sources=tuple(map(one_line, summary.sources)))
-    return _escaped(msgspec.json.format(msgspec.json.encode(summary), indent=1))
+    return msgspec.json.format(_encoded(summary), indent=1) + b"\n"
 
 
 def render_moment(moment: Moment, zone: tzinfo) -> str:
-    return _escaped(msgspec.json.encode(convert_moment_times(moment, lambda time: time.astimezone(zone))))
+    return _encoded(convert_moment_times(moment, lambda time: time.astimezone(zone))).decode() + "\n"
 
 
 def to_builtins(value: Summary | Moment) -> dict[str, Any]:
@@ -46,11 +47,12 @@ def load(path: Location) -> Summary:
         raise InputError(f"{path}: {error}; {_ADVICE}") from None
 
 
-def _escaped(data: bytes) -> str:
-    """Also escape the characters that JSON allows but a terminal obeys. Dropping ASCII first keeps the search short."""
-    for character in set(UNSAFE.findall(data.translate(None, _ASCII).decode())):
-        data = data.replace(character.encode(), b"\\u%04x" % ord(character))
-    return (data + b"\n").decode()
+def _encoded(value: Summary | Moment) -> bytes:
+    """Also escapes what JSON allows but a terminal obeys. Dropping ASCII first keeps the search short."""
+    data = msgspec.json.encode(value)
+    if unsafe := set(UNSAFE.findall(data.translate(None, _ASCII).decode())):
+        return re.sub("|".join(unsafe).encode(), lambda found: b"\\u%04x" % ord(found[0].decode()), data)
+    return data
 
 
 def _in_utc(time: datetime) -> datetime:

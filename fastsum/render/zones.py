@@ -1,9 +1,8 @@
 """The time zone that times are shown in."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from fastsum.errors import InputError
@@ -15,19 +14,13 @@ Convert = Callable[[datetime], datetime]
 def display_zone(name: str | None, settings: Mapping[str, Any]) -> tzinfo:
     """The zone of that name, or else the zone that the input's times were read in."""
     name = str(name or settings.get("timezone") or "UTC")
-    if name.upper() in ("UTC", "Z"):
+    if name == "UTC":
         return UTC
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])([01]?\d)(?::?([0-5]\d))?", name):
-        sign, hours, minutes = offset.groups("0")
-        return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + minutes)))
-    from zoneinfo import ZoneInfo
+    from fastsum.read.zones import find_zone  # brings in Arrow, which the usual case can do without
 
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InputError(
-            f"unknown time zone {name!r}; give --display-timezone a name such as Europe/London, or an offset: +05:30"
-        ) from None
+    if zone := find_zone(name):
+        return zone
+    raise InputError(f"unknown time zone {name!r}; give --display-timezone a name such as Europe/London, or +05:30")
 
 
 def convert_times(summary: Summary, convert: Convert) -> Summary:

@@ -24,7 +24,8 @@ def test_layout(summary):
 
 
 @pytest.mark.parametrize(
-    ("zone", "clock"), [(None, "15:04:10"), ("utc", "19:04:10"), ("+05:30", "00:34:10"), ("-03:30", "15:34:10")]
+    ("zone", "clock"),
+    [(None, "15:04:10"), ("utc", "19:04:10"), ("+05:30", "00:34:10"), ("-03:30", "15:34:10"), ("CET", "20:04:10")],
 )
 def test_times_are_in_the_zone_asked_for_or_else_that_of_the_input(summary, zone, clock):
     assert f"\n{clock}  [goal]" in replace(summary, settings={"timezone": "America/New_York"}).render(timezone=zone)
