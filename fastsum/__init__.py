@@ -4,8 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fastsum.api import compare as compare
+    from fastsum.api import follow as follow
+    from fastsum.api import summarize as summarize
     from fastsum.errors import InputError as InputError
+    from fastsum.job.observer import Observer as Observer
+    from fastsum.moments.slices import Event as Event
+    from fastsum.moments.slices import Slice as Slice
     from fastsum.render.stored import load as load
+    from fastsum.sentences.spans import Span as Span
+    from fastsum.sentences.windows import Window as Window
+    from fastsum.settings import Settings as Settings
+    from fastsum.simulator.match import simulate as simulate
     from fastsum.summary import Moment as Moment
     from fastsum.summary import Sentence as Sentence
     from fastsum.summary import Stretch as Stretch
@@ -21,6 +31,16 @@ _HOMES = {
     "Stretch": "summary",
     "Summary": "summary",
     "load": "render.stored",
+    "Event": "moments.slices",
+    "Slice": "moments.slices",
+    "Span": "sentences.spans",
+    "Window": "sentences.windows",
+    "Settings": "settings",
+    "Observer": "job.observer",
+    "summarize": "api",
+    "follow": "api",
+    "compare": "api",
+    "simulate": "simulator.match",
 }
 __all__ = list(_HOMES)
 

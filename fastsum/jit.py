@@ -19,8 +19,8 @@ unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 
 # numba notices changes only in a kernel's own file. These are the files that kernels elsewhere take code or
 # constants from, so their checksum goes into every cache name.
-_SHARED_FILES = ("jit.py", "text/marks.py", "text/vector.py", "text/vocabulary.py", "text/characters.py")
-_EDITION = zlib.crc32(b"".join((Path(__file__).parent / name).read_bytes() for name in _SHARED_FILES))
+_SHARED = "jit clock text/marks text/vector text/vocabulary text/characters text/tokens text/copies sentences/spans"
+_EDITION = zlib.crc32(b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SHARED.split()))
 
 
 def kernel(function: Function) -> Function:

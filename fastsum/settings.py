@@ -38,7 +38,9 @@ def _variant(default: Any, help: str, kind: type = str, **details: Any) -> Any:
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     method: str = _option("bursts", "How to find and tell the moments.", choices=METHODS)
-    keywords: Sequence[str] = _option((), "Keep only posts with this word or phrase.", repeated="keyword", metavar="WORD")
+    keywords: Sequence[str] = _option(
+        (), "Keep only posts with this word or phrase.", repeated="keyword", metavar="WORD"
+    )
     since: str | datetime | None = _option(None, "Keep only posts from this time on.", metavar="TIME")
     until: str | datetime | None = _option(None, "Keep only posts before this time.", metavar="TIME")
     moments: int | None = _option(None, "Keep the N strongest moments.", int, least=1)
@@ -70,7 +72,9 @@ class Settings:
     )
     cluster: str | None = _variant(None, "phrase-graph: one sentence from each cluster.", choices=("kmeans", "em"))
     distance_penalty: bool = _variant(False, "phrase-graph: discount words far from the top word.", bool)
-    edge_weights: str = _variant("none", "phrase-graph: edges that add their counts.", choices=("none", "all", "content"))
+    edge_weights: str = _variant(
+        "none", "phrase-graph: edges that add their counts.", choices=("none", "all", "content")
+    )
     distance: str = _variant("euclidean", "centroid: the distance.", choices=("euclidean", "cosine", "manhattan"))
     frequency_cut: int | None = _variant(None, "centroid: fewest uses of a word; by default scaled.", int, least=1)
     time_scale: float = _variant(2.0, "centroid: minutes that count as far as a post's words.", float, least=0.01)
@@ -85,7 +89,9 @@ class Settings:
 
     def described(self) -> dict[str, Any]:
         """As JSON values, without what cannot change a result and without folder names."""
-        described = {name: _describe(getattr(self, name)) for name in OPTIONS if name not in ("threads", "language_model")}
+        described = {
+            name: _describe(getattr(self, name)) for name in OPTIONS if name not in ("threads", "language_model")
+        }
         described["keyword_corpus"] = [Path(path).name for path in self.keyword_corpus]
         if isinstance(self.terms, str):
             described["terms"] = Path(self.terms).name
@@ -108,7 +114,9 @@ def _checked(name: str, option: Option, value: Any) -> Any:
     if option.least is not None:
         kind, noun = (Integral, "a whole number") if option.kind is int else (Real, "a number")
         if not isinstance(value, kind) or not option.least <= value <= (option.most or 1e9):  # type: ignore[operator]
-            raise InputError(f"{name} cannot be {value!r}: use {noun} from {option.least:g} to {option.most or 1e9:,.0f}")
+            raise InputError(
+                f"{name} cannot be {value!r}: use {noun} from {option.least:g} to {option.most or 1e9:,.0f}"
+            )
         return option.kind(value)
     return value
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
+from fastsum.arrays import Floats, Ints
 from fastsum.clock import MINUTE
 from fastsum.settings import Settings
 from fastsum.store.archive import Archive
@@ -26,20 +26,38 @@ class Event(NamedTuple):
     sure: int | None = None  # live: when later posts can no longer change it; by default, `end`
 
 
+class Supply(NamedTuple):
+    """Where a slice gets its posts."""
+
+    archive: Archive
+    crowds: Census  # the size of each minute's crowd, which sets how much of it is sampled
+    withheld: Ints  # rows of (time, posts)
+    lexicon: Lexicon
+    max_rate: int
+    reposts: bool  # whether they are wanted
+
+
 @dataclass
 class Slice:
-    """Part of a stretch. Its posts are loaded and tokenized only when asked for."""
+    """Part of a stretch, with margins. Its posts are loaded and tokenized only when asked for."""
 
-    first_minute: int  # of the stretch, since 1970
-    volume: Ints  # posts in each minute of the whole stretch, withheld ones included
-    start: int  # posts are at hand from here
+    first_minute: int  # of `volume`, since 1970
+    volume: Ints  # posts in each minute of the stretch, withheld ones included
+    start: int  # `posts` are those from here
     end: int  # up to here
-    archive: Archive = field(repr=False)
-    census: Census = field(repr=False)  # of the posts in the archive
-    lexicon: Lexicon = field(repr=False)
-    max_rate: int
-    reposts: bool  # whether they are among the posts
-    live: bool = False  # the stretch goes on, and what is said of a time may use nothing later than `sure`
+    supply: Supply = field(repr=False)
+    live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
+    strongest: float = 0.0  # live: of the moments reported so far
+
+    def minute(self, index: int) -> int:
+        """The time at which `volume[index]` begins."""
+        return (self.first_minute + int(index)) * MINUTE
+
+    @property
+    def recorded(self) -> int:
+        """The number of its posts, after sampling."""
+        minutes = self.volume[self.start // MINUTE - self.first_minute : -(-self.end // MINUTE) - self.first_minute]
+        return int(np.minimum(minutes, self.supply.max_rate).sum())
 
     @cached_property
     def posts(self) -> Posts:
@@ -49,16 +67,22 @@ class Slice:
         """Posts that include those of these events."""
         if "posts" in self.__dict__:
             return self.posts
-        minutes = np.unique([m for event in events for m in range(event.start // MINUTE, -(-event.end // MINUTE))])
+        spans = (range(max(e.start, self.start) // MINUTE, -(-min(e.end, self.end) // MINUTE)) for e in events)
+        minutes = np.array(sorted(set().union(*spans)), np.int64)
         return self._load(minutes, minutes + 1)
 
     def _load(self, firsts: Ints, ends: Ints) -> Posts:
-        pieces = self.archive.pieces(firsts, ends)
-        return Posts([sample(piece, self.census, self.max_rate, self.reposts) for piece in pieces], self.lexicon)
+        archive, crowds, _, lexicon, max_rate, reposts = self.supply
+        return Posts([sample(piece, crowds, max_rate, reposts) for piece in archive.pieces(firsts, ends)], lexicon)
 
-    def minute(self, index: int) -> int:
-        """The time at which `volume[index]` begins."""
-        return (self.first_minute + int(index)) * MINUTE
+    def standing_for(self, starts: Ints, width: int, loaded: Ints) -> Floats:
+        """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""
+        minutes = starts // MINUTE
+        crowds = self.supply.crowds.dense(minutes[0], minutes[-1] + 1)[minutes - minutes[0]]
+        time, withheld = self.supply.withheld.T
+        inside = (time >= starts[0]) & (time < starts[-1] + width)
+        held_back = np.bincount((time[inside] - starts[0]) // width, withheld[inside], len(starts))
+        return loaded * np.maximum(crowds / self.supply.max_rate, 1) + held_back
 
 
 Detector = Callable[[Slice, Settings], Iterable[Event]]

@@ -31,7 +31,10 @@ def find_stretches(census: Census) -> list[Span]:
         return []
     firsts, lasts = _chains(census.minutes)
     posts = np.add.reduceat(census.posts, firsts)
-    spans = [Span(census.minutes.item(firsts[i]), census.minutes.item(lasts[i]) + 1) for i in np.flatnonzero(posts >= min(FEWEST_POSTS, posts.max()))]
+    spans = [
+        Span(census.minutes.item(firsts[i]), census.minutes.item(lasts[i]) + 1)
+        for i in np.flatnonzero(posts >= min(FEWEST_POSTS, posts.max()))
+    ]
     stretches = []
     for first, end in spans:
         if posts.max() >= FEWEST_POSTS:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from fastsum.arrays import Ints
-from fastsum.read import Batch
+from fastsum.read.batch import Batch
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census, add_up, take_census
 from fastsum.store.runs import REPLY, REPOST, Piece, Run
@@ -72,7 +72,11 @@ def without_duplicates(batches: Iterable[Batch]) -> Iterator[Batch]:
         for run in archive.runs:
             if piece := run.piece(run.census.minutes[:1], run.census.minutes[-1:] + 1):
                 flags = piece.numbers("flags")
-                known = {name: piece.strings(name) for name in ("author", "id", "language") if name in piece.table.schema.names}
+                known = {
+                    name: piece.strings(name)
+                    for name in ("author", "id", "language")
+                    if name in piece.table.schema.names
+                }
                 yield Batch(
                     piece.numbers("time"),
                     piece.strings("text"),

@@ -7,23 +7,25 @@ from itertools import accumulate
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Ints, string_buffers
+from fastsum.arrays import Bools, Ints, string_buffers
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.read import permalink
 from fastsum.store.census import Census
 from fastsum.store.runs import REPOST, Piece
 from fastsum.summary import Sentence
+from fastsum.text.copies import judge_copies
 from fastsum.text.fingerprints import fingerprints
 from fastsum.text.lexicon import Lexicon
 
 SAMPLE_BITS = 16
 
 
-def sample(piece: Piece, census: Census, max_rate: int, reposts: bool) -> Piece:
+def sample(piece: Piece, crowds: Census, max_rate: int, reposts: bool) -> Piece:
     """Of a minute with more than `max_rate` posts, about that many, chosen by a hash of their text."""
     keep = np.full(len(piece.rows), True) if reposts else piece.numbers("flags") & REPOST == 0
-    if census.posts.max(initial=0) > max_rate:
-        crowd = census.posts[np.searchsorted(census.minutes, piece.numbers("time") // MINUTE)]
+    if crowds.posts.max(initial=0) > max_rate:
+        minutes = piece.numbers("time") // MINUTE
+        crowd = crowds.dense(minutes[0], minutes[-1] + 1)[minutes - minutes[0]]
         keep &= piece.numbers("fingerprint") % (1 << SAMPLE_BITS) * crowd < max_rate << SAMPLE_BITS
     return piece if keep.all() else piece._replace(rows=piece.rows[keep])
 
@@ -37,10 +39,10 @@ class Posts:
         self._piece_starts = [0, *accumulate(len(piece.rows) for piece in pieces)]
         time, prints, flags = (self._joined(column) for column in ("time", "fingerprint", "flags"))
         authors = self._author_hashes()
-        # One sort key: the time, then as much of the hash as there is room for.
+        # One sort key: the time, then as many of the hash's top bits as there is room for.
         since = time - time.min(initial=np.iinfo(np.int64).max)
-        spare = 63 - int(since.max(initial=0)).bit_length()
-        self._order = np.argsort(since << spare | (prints + authors + flags) & ((1 << spare) - 1))
+        spare = 62 - int(since.max(initial=0)).bit_length()
+        self._order = np.argsort(since << spare | (prints + authors + (flags << 58)) >> 63 - spare & (1 << spare) - 1)
         self.time: Ints = time[self._order]
         self.flags: Ints = flags[self._order].astype(np.uint8)
         self.fingerprint: Ints = prints[self._order]
@@ -64,8 +66,21 @@ class Posts:
         return hashes
 
     @cached_property
-    def spam(self) -> Ints:
+    def spam(self) -> Bools:
         return self.lexicon.spam.any_in(self.tokens)
+
+    @cached_property
+    def copies(self) -> Ints:
+        """OWN, COPY or TEMPLATE."""
+        return judge_copies(self.tokens, self.vocabulary.hashes(), self.time, self.author, self.reposts)
+
+    @cached_property
+    def reposts(self) -> Bools:
+        return self.flags & REPOST != 0
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return self.lexicon.kinds_in(self.tokens)
 
     def between(self, start: int, end: int) -> slice:
         return slice(*self.time.searchsorted((start, end)).tolist())
@@ -75,7 +90,7 @@ class Posts:
         return self._data[self._offsets.item(row) : self._offsets.item(row + 1)].tobytes()
 
     def quote(self, post: int, text: str) -> Sentence:
-        """These words, credited to this post. Of posts that differ in their ids alone, the lowest id gets the credit."""
+        """These words, credited to this post or, of several that differ in their ids alone, to the lowest."""
         time, fingerprint, author = self.time.item(post), self.fingerprint.item(post), self.author.item(post)
         sources = [self._source(post)]
         for direction in (-1, 1) if sources[0][0] else ():

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from fastsum.arrays import Bools, Ints, ranges, to_arrow, to_numpy
 from fastsum.errors import InputError
-from fastsum.read import Batch
+from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
 from fastsum.text.fingerprints import fingerprints
 

@@ -16,6 +16,8 @@ TABLE_SIZE = 0x1FB00  # beyond it lie only rare ideographs and invisible tags
 TAGS = 0xE0000
 JOINER = 0x200D
 FLAG_LETTERS = 0x1F1E6
+# What Windows-1252 shows for the bytes 0x80 to 0x9F.
+WINDOWS_SIGNS = np.array([ord(bytes([byte]).decode("cp1252", "replace")) for byte in range(0x80, 0xA0)])
 
 
 @cache
@@ -56,6 +58,21 @@ def decode(data: Ints, position: int) -> tuple[int, int]:
     for following in range(position + 1, position + size):
         point = point << 6 | (data[following] & 0x3F)
     return point, position + size
+
+
+@step
+def unmangle(data: Ints, lead: int, after: int) -> tuple[int, int]:
+    """If `lead` opens mojibake such as "Ã©" or "â€™", the character that was meant and its end; else as given."""
+    extra = 1 if lead == 0xC2 or lead == 0xC3 else 2 if lead == 0xE2 or lead == 0xE3 else 3 if lead == 0xF0 else 0
+    point, position = lead & (0x3F >> extra), after
+    for _ in range(extra):
+        byte, position = decode(data, position)
+        for sign in range(len(WINDOWS_SIGNS) if byte > 0xFF else 0):
+            byte = 0x80 + sign if WINDOWS_SIGNS[sign] == byte else byte
+        if not 0x80 <= byte < 0xC0:
+            return lead, after
+        point = point << 6 | byte & 0x3F
+    return (point, position) if extra and point >= 0xA0 else (lead, after)
 
 
 @step

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 import pyarrow as pa
 
 from fastsum.arrays import Ints, strings
 from fastsum.text import marks
 from fastsum.text.languages import ANY, LANGUAGES, word_list
-from fastsum.text.phrases import Phrases
+from fastsum.text.phrases import NO_MATCH, Phrases
+from fastsum.text.terms import Terms
 from fastsum.text.tokens import Tokens, tokenize
 from fastsum.text.vocabulary import Vocabulary
 
@@ -18,6 +20,7 @@ ENGLISH_TRAIT_LISTS = {
     "personal": marks.PERSONAL,
     "unreal": marks.UNREAL,
     "dangling": marks.DANGLING,
+    "verbs": marks.VERB,
 }
 MOST_WORDS_EXPECTED = 60_000  # more make the table grow
 
@@ -29,7 +32,7 @@ class Lexicon:
         spam: Sequence[str] = (),
         keywords: Sequence[str] = (),
         sides: Sequence[str] = (),
-        terms: Sequence[str] = (),
+        terms: Terms = (),
     ) -> None:
         self._words = Vocabulary(LANGUAGES[language].script)
         for name, trait in (TRAIT_LISTS | (ENGLISH_TRAIT_LISTS if language in ("en", ANY) else {})).items():
@@ -45,8 +48,11 @@ class Lexicon:
             self._mark(list(others - own - (self._english_look_alikes() if language == "en" else set())), marks.FOREIGN)
         self.spam = Phrases([*word_list("spam").splitlines(), *spam], self._words)
         self.keywords, self.sides, self.terms = (
-            Phrases(phrases, self._words) if phrases else None for phrases in (keywords, sides, terms)
+            Phrases(phrases, self._words) if phrases else None for phrases in (keywords, sides, [t[1] for t in terms])
         )
+        self._mark(self.terms.words if self.terms else [], marks.TERM)
+        self.kinds = sorted({kind for kind, _ in terms})
+        self._kind_of_term = np.array([*(self.kinds.index(kind) for kind, _ in terms), NO_MATCH])
 
     def _listed(self, name: str) -> Ints:
         return tokenize(strings([word_list(name)]), self._words).ids
@@ -61,6 +67,12 @@ class Lexicon:
         """Tokenize with a fresh vocabulary that starts with the known words."""
         vocabulary = self._words.copy(min(len(texts if rows is None else rows), MOST_WORDS_EXPECTED))
         return tokenize(texts, vocabulary, rows), vocabulary
+
+    def kinds_in(self, tokens: Tokens) -> Ints:
+        """For each post, the place in `kinds` of the kind of event that it names, or NO_MATCH."""
+        return (
+            self._kind_of_term[self.terms.last_in(tokens)] if self.terms else np.full(len(tokens.post_marks), NO_MATCH)
+        )
 
 
 shared_lexicon = lru_cache(maxsize=8)(Lexicon)

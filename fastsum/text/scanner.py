@@ -22,8 +22,9 @@ from fastsum.text.characters import (
     decode,
     encode,
     look_up,
+    unmangle,
 )
-from fastsum.text.marks import ABBREVIATION, ASKS, CAPITAL, DOUBLED, HASHTAG, LINK, OPENS, SHOUTED, TRAILS
+from fastsum.text.marks import ABBREVIATION, ASKS, CAPITAL, DOUBLED, HASHTAG, LINE, LINK, OPENS, SHOUTED, TRAILS
 from fastsum.text.vector import WIDTH, ascii_word, copy_bytes, key_at
 from fastsum.text.vocabulary import ABSENT, LINK_ID, Table, find_short, find_slot, has_room, intern
 
@@ -31,7 +32,7 @@ PADDING = 2 * WIDTH
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"
 CLOSE_BRACKET, OPEN_PARENTHESIS, CLOSE_PARENTHESIS, LETTER_D, LETTER_L, LETTER_S = b"]()dls"
-ELLIPSIS, STRAY_LEAD = map(ord, "…Â")
+BAR, ELLIPSIS = map(ord, "|…")
 REPOST, HTTP, HTTPS, WWW, COM, NET, ORG, QUOTE_DECIMAL, QUOTE_HEX, QUOTE_NAMED = (
     int.from_bytes(text, "little") for text in b"RT @,http,https,www,com,net,org,&#39;,&#x27;,&apos;".split(b",")
 )
@@ -54,8 +55,8 @@ def _read(text: Ints, position: int, characters: Ints) -> tuple[int, int, int, i
             entity = key_at(text, position, end + 1 - position)[0]
             is_quote = entity == QUOTE_DECIMAL or entity == QUOTE_HEX or entity == QUOTE_NAMED
             return (APOSTROPHE if is_quote else OTHER), point, point, end + 1
-    if point == STRAY_LEAD and text[after] == 0xC2:  # the first byte of a sign that was decoded twice
-        return OTHER, point, point, after
+    elif point >= 0xC2:
+        point, after = unmangle(text, point, after)
     kind, lower = look_up(characters, point)
     return kind, point, lower, after
 
@@ -230,7 +231,8 @@ def scan(
                 continue
             elif follower == HASH and text[position + 1] > AT:
                 position += 1
-                pending |= HASHTAG if _read(text, position, characters)[0] == LETTER else 0
+                if ascii_word(text, position)[0] > 0 or _read(text, position, characters)[0] == LETTER:
+                    pending |= HASHTAG
                 continue
 
             if found != ABSENT:
@@ -250,7 +252,7 @@ def scan(
                         elif point == ELLIPSIS or (point == DOT and text[after] == DOT):
                             marks[count - 1] |= TRAILS
                         if point != DOT or _ends_sentence(text, position, positions[count - 1], marks[count - 1]):
-                            pending = OPENS
+                            pending |= OPENS | (LINE if point < SPACE or point == BAR else 0)
                     position = after
                     continue
                 if kind > EMOJI or kind == ACCENT:

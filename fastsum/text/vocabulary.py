@@ -7,7 +7,7 @@ import numpy as np
 from fastsum.arrays import Ints
 from fastsum.jit import kernel, step, unsigned, wide
 from fastsum.text.characters import decode
-from fastsum.text.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL
+from fastsum.text.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL, VERB
 from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
 
 LINK_ID = 0  # every link is this one word
@@ -69,16 +69,19 @@ def find_slot(table: Table, data: Ints, start: int, length: int) -> int:
 
 @step
 def _traits_of(word: Ints, length: int, script: Ints) -> int:
-    if word[0] == 0x40:
+    if word[0] == ord("@"):
         return MENTION
-    if 0x30 <= word[0] <= 0x39:
+    if ord("0") <= word[0] <= ord("9"):
         joints = others = 0
         for position in range(length):
-            joint = word[position] == 0x2D or word[position] == 0x2F or word[position] == 0x3A
+            joint = word[position] == ord("-") or word[position] == ord("/") or word[position] == ord(":")
             joints += joint
-            others += not joint and not 0x30 <= word[position] <= 0x39
+            others += not joint and not ord("0") <= word[position] <= ord("9")
         return NUMBER | (SCORE if joints == 1 and others == 0 and length <= 7 else 0)
-    first = decode(word, 0)[0]
+    first = decode(word, wide(0))[0]
+    if first < 0x80 and length > 3:
+        last, before = word[length - 1], word[length - 2]
+        return VERB if (last == ord("s") and before != last) or (last == ord("d") and before == ord("e")) else 0
     if 0x2300 <= first < 0x2C00 or 0x1F000 <= first < 0x20000:
         return SYMBOL
     # Names and borrowed words are in Latin letters in any language.
@@ -117,6 +120,12 @@ def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
         slots[slot] = word
 
 
+@kernel
+def _hash_words(keys: Ints, hashes: Ints) -> None:
+    for word in range(len(hashes)):
+        hashes[word] = scramble(keys[word, 0], keys[word, 1])
+
+
 class Vocabulary:
     """Words by id. Not for sharing between threads: each slice of time takes a copy."""
 
@@ -138,6 +147,17 @@ class Vocabulary:
     def __getitem__(self, word: int) -> str:
         starts = self.table.starts
         return self.table.spellings[starts.item(word) : starts.item(word + 1)].tobytes().decode()
+
+    def spell(self, words: Ints | list[int]) -> list[str]:
+        starts, spellings = self.table.starts, self.table.spellings.data
+        edges = zip(starts[words].tolist(), starts[1:][words].tolist(), strict=True)
+        return [str(spellings[start:end], "utf-8") for start, end in edges]
+
+    def hashes(self) -> Ints:
+        """A number for each word that, unlike its id, does not depend on which posts came first."""
+        hashes = np.empty(len(self), np.int64)
+        _hash_words(self.table.keys, hashes)
+        return hashes
 
     def copy(self, room: int) -> "Vocabulary":
         twin = Vocabulary()

@@ -1,0 +1,89 @@
+"""The functions that programs call. Each starts reading before numba is imported, so that the two overlap."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from fastsum.errors import InputError
+from fastsum.job.observer import Observer
+from fastsum.job.request import Request, make_request
+from fastsum.job.threads import Ahead
+from fastsum.methods import SHARED_OPTIONS, VARIANTS
+from fastsum.read import Batch, ReadLog, read_posts
+from fastsum.settings import OPTIONS
+from fastsum.summary import Summary
+
+if TYPE_CHECKING:
+    from fastsum.job.comparison import Trial
+    from fastsum.job.live import Follower
+
+BATCHES_AHEAD = 24
+
+
+def summarize(source: Any, *, client: Any = None, observer: Observer | None = None, **options: Any) -> Summary:
+    """Find the key moments in some posts, and tell each in the crowd's own sentences.
+
+    `source` is a path, a folder, a pattern or a list of them; a pandas, Polars or Arrow table; a pair
+    `(times, texts)`; or an iterable of dicts. `options` are the fields of `fastsum.Settings`, and `timezone`,
+    `time_column`, `text_column`, `date_order` and `encoding`. With a Dask `client`, its workers read the files.
+
+    Raises `InputError` for bad input or options.
+    """
+    request, observer = make_request(source, options), observer or Observer()
+    if client is not None:
+        from fastsum.job import cluster
+
+        return cluster.summarize(client, request, observer)
+    with _reading(request, observer) as (batches, log):
+        from fastsum.job import offline
+
+        return offline.summarize(batches, log, request, observer)
+
+
+def compare(
+    source: Any,
+    variants: Mapping[str, Mapping[str, Any]] | None = None,
+    *,
+    observer: Observer | None = None,
+    **options: Any,
+) -> list["Trial"]:
+    """Read and tokenize once, then run each variant: a name and its own options. By default, all of both papers'."""
+    request, observer = make_request(source, options), observer or Observer()
+    for name, own in (variants := variants or VARIANTS).items():
+        if wrong := sorted(own.keys() - (OPTIONS.keys() - SHARED_OPTIONS)):
+            raise InputError(f"variant {name!r} cannot set {wrong[0]}: only a method's own options may differ")
+    with _reading(request, observer) as (batches, log):
+        from fastsum.job import comparison
+
+        return comparison.compare(batches, log, request, variants, observer)
+
+
+def follow(
+    source: Any,
+    *,
+    tail: bool = False,
+    speed: float | None = None,
+    observer: Observer | None = None,
+    **options: Any,
+) -> "Follower":
+    """Iterate over the moments of a stream, each once, as soon as it is sure.
+
+    `source` is a path, "-", or an iterable of posts (dicts or `(time, text)`) or of tables. `tail` waits at the end of
+    a file for more. `speed` replays at that multiple of real time. The result's `summary()` holds all so far.
+    """
+    request = make_request(source, options)
+    if speed is not None and not speed > 0:
+        raise InputError(f"speed cannot be {speed!r}: use a number above 0, such as 60")
+    from fastsum.job.live import Follower
+
+    return Follower(request, observer or Observer(), tail, speed)
+
+
+@contextmanager
+def _reading(request: Request, observer: Observer) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
+    log = ReadLog(observer.notify, lambda done, total: observer.progress("Reading", done, total))
+    with closing(Ahead(read_posts(request.source, request.reading, log), BATCHES_AHEAD)) as batches:
+        from fastsum.jit import on_first_compile
+
+        with on_first_compile(observer.compiling):
+            yield batches, log

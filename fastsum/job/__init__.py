@@ -1,0 +1,1 @@
+"""Runs the stages in order: offline, live or on a cluster."""

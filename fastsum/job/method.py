@@ -1,0 +1,96 @@
+"""A method made ready to run: a slice in, its moments out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from fastsum.arrays import Bools, Ints
+from fastsum.clock import to_datetime
+from fastsum.errors import InputError
+from fastsum.methods import DETECTORS, METHODS, RANKERS
+from fastsum.moments.slices import Detector, Event, Slice
+from fastsum.sentences.extras import bursts_of, label_of, more_posts
+from fastsum.sentences.narrowing import Corpus, narrow
+from fastsum.sentences.noise import sift
+from fastsum.sentences.spans import Span
+from fastsum.sentences.windows import Ranker, Scene, Window
+from fastsum.settings import Settings
+from fastsum.store.posts import Posts
+from fastsum.summary import Moment
+from fastsum.text.detectors import choose_detector
+from fastsum.text.lexicon import shared_lexicon
+from fastsum.text.terms import load_terms
+
+HYBRID_KEYWORDS = 10  # the first paper runs Hybrid TF-IDF with its keyword filter
+
+
+def _part(choice: str | Callable[..., Any], modules: dict[str, str], function: str) -> Any:
+    return choice if callable(choice) else getattr(import_module(modules[choice]), function)
+
+
+@dataclass
+class Method:
+    settings: Settings
+    corpus: Corpus | None = None
+
+    def __post_init__(self) -> None:
+        settings = self.settings
+        recipe = METHODS[settings.method]
+        detector, ranker = settings.detector or recipe.detector, settings.ranker or recipe.ranker
+        self.detect: Detector = _part(detector, DETECTORS, "detect")
+        self.rank: Ranker = _part(ranker, RANKERS, "rank")
+        self.drops = recipe.drops
+        self.wanted = settings.sentences or recipe.sentences
+        default_filter = HYBRID_KEYWORDS if ranker == "hybrid-tfidf" or settings.keyword_corpus else 0
+        self.keyword_filter = default_filter if settings.keyword_filter is None else settings.keyword_filter
+        self.looks_around = detector == "bursts" or ranker == "coverage"  # at posts outside the moments
+        self.needs_reposts = "repost" not in self.drops
+        self.language = choose_detector(settings.language_model)
+        terms = load_terms(settings.terms)
+        self.lexicon = shared_lexicon(settings.language, settings.spam, settings.keywords, settings.sides, terms)
+
+    def events(self, part: Slice) -> list[Event]:
+        events = sorted(self.detect(part, self.settings), key=lambda event: event[:3])
+        if not all(isinstance(event, Event) and event.start < event.end for event in events):
+            raise InputError("a detector must give fastsum.Event(time, start, end), with start before end")
+        return events
+
+    def scene(self, posts: Posts, events: list[Event], among: Bools, recorded: int) -> tuple[Scene, dict[str, Ints]]:
+        """The scene made of the posts `among` these, and the times of those dropped, by reason."""
+        if not self.looks_around:
+            inside = np.zeros(len(posts), bool)
+            for event in events:
+                inside[posts.between(event.start, event.end)] = True
+            among = among & inside
+        kept, dropped = sift(posts, among, self.drops)
+        return Scene(posts, events, kept, self.settings, self.language, recorded), dropped
+
+    def moments(self, scene: Scene, count_posts: Callable[[Event], int]) -> list[Moment]:
+        """An event for which no sentence is left is no moment."""
+        moments = []
+        for number, event in enumerate(scene.events):
+            window = Window(scene, number, narrow(scene, number, self.keyword_filter, self.corpus), self.wanted)
+            spans = list(islice(self.rank(window), self.wanted)) if len(window.rows) else []
+            if spans:
+                moments.append(_moment(window, spans, count_posts(event)))
+        return moments
+
+
+def _moment(window: Window, spans: list[Span], posts: int) -> Moment:
+    event, bursts = window.event, bursts_of(window)
+    return Moment(
+        time=to_datetime(event.time),
+        start=to_datetime(event.start),
+        end=to_datetime(event.end),
+        posts=posts,
+        strength=round(float(event.strength), 2),
+        keywords=tuple(burst.word for burst in bursts),
+        sentences=tuple(window.scene.posts.quote(span.post, window.text(span)) for span in spans),
+        label=label_of(window),
+        bursts=bursts,
+        more=more_posts(window, [span.post for span in spans]),
+    )

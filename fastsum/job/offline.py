@@ -1,0 +1,89 @@
+"""The main job in one process: read everything into an archive, then tell its slices on threads."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TypeVar
+
+from fastsum.errors import InputError
+from fastsum.job.intake import Intake, Tally
+from fastsum.job.method import Method
+from fastsum.job.observer import Observer
+from fastsum.job.plan import Cut, Survey
+from fastsum.job.request import Request, make_request
+from fastsum.job.telling import find_scene, summary_of, tell
+from fastsum.job.threads import in_order
+from fastsum.moments.slices import Slice, Supply
+from fastsum.read import Batch, ReadLog, read_posts
+from fastsum.sentences.narrowing import Corpus, corpus_of
+from fastsum.store.archive import Archive
+from fastsum.store.census import Census, add_up
+from fastsum.store.duplicates import mark_duplicates
+from fastsum.summary import Summary
+
+Result = TypeVar("Result")
+
+
+def take_in(batches: Iterable[Batch], request: Request, method: Method, archive: Archive) -> Tally:
+    # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
+    blank_reposts = request.in_files and not method.needs_reposts
+    intake = Intake(method.lexicon, request.settings.language, request.since, request.until, blank_reposts)
+
+    def take(batch: Batch) -> Tally:
+        batch, tally = intake.wanted(batch)
+        archive.add(intake.run(batch))
+        return tally
+
+    total = Tally()
+    for tally in in_order(take, batches, request.settings.threads):
+        total.add(tally)
+    return total
+
+
+def survey_of(request: Request, tally: Tally, census: Census, duplicates: Census, skipped: Counter[str]) -> Survey:
+    tally.add(Tally(skipped.total(), skipped + Counter(duplicate=int(duplicates.posts.sum()))))
+    return Survey(request, tally, add_up([census, Census(duplicates.minutes, -duplicates.posts)]))
+
+
+@contextmanager
+def opened(batches: Iterable[Batch], log: ReadLog, request: Request, method: Method) -> Iterator[tuple[Survey, Supply]]:
+    with Archive(None if request.in_files else math.inf) as archive:
+        tally = take_in(batches, request, method, archive)
+        survey = survey_of(request, tally, archive.census(), mark_duplicates(archive), log.skipped)
+        yield survey, survey.supply(archive, method)
+
+
+def over_slices(
+    work: Callable[[Slice, Cut], Result], survey: Survey, supply: Supply, observer: Observer
+) -> list[Result]:
+    cuts, results = survey.cuts(), []
+    observer.progress("Summarizing", 0, len(cuts))
+    for result in in_order(lambda cut: work(cut.slice(supply), cut), cuts, survey.request.settings.threads):
+        results.append(result)
+        observer.progress("Summarizing", len(results), len(cuts))
+    return results
+
+
+def prepare(request: Request) -> Method:
+    """The method, with the corpus of earlier events if it names any."""
+    method = Method(request.settings)
+    if paths := request.settings.keyword_corpus:
+        earlier = replace(make_request(list(paths), {}), settings=request.settings, reading=request.reading)
+        log = ReadLog()
+        with opened(read_posts(earlier.source, earlier.reading, log), log, earlier, method) as (survey, supply):
+            parts = over_slices(
+                lambda part, cut: corpus_of(find_scene(method, part, cut)[0]), survey, supply, Observer()
+            )
+        method.corpus = Corpus(sum(part.documents for part in parts), sum((part.holding for part in parts), Counter()))
+        if not method.corpus.documents:
+            raise InputError("the keyword corpus has no moments: name the posts of an earlier event")
+    return method
+
+
+def summarize(batches: Iterable[Batch], log: ReadLog, request: Request, observer: Observer) -> Summary:
+    method = prepare(request)
+    with opened(batches, log, request, method) as (survey, supply):
+        results = over_slices(lambda part, cut: tell(method, part, cut), survey, supply, observer)
+    return summary_of(survey, method, results)

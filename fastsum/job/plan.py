@@ -1,0 +1,82 @@
+"""Cuts a recording into slices of time, from its posts per minute alone, so that no cut depends on how it was read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.arrays import Ints
+from fastsum.clock import MINUTE
+from fastsum.job.intake import Tally
+from fastsum.job.method import Method
+from fastsum.job.request import Request
+from fastsum.moments.slices import Slice, Supply
+from fastsum.moments.spikes import LONGEST_SIDE
+from fastsum.moments.stretches import Span, find_stretches
+from fastsum.store.archive import Archive
+from fastsum.store.census import Census, add_up
+
+SLICE_POSTS = 400_000  # after sampling, without the margins
+SLICE_MINUTES = 12 * 60
+MARGIN_BEFORE = 24  # minutes: the default detector's past, the memory for copies in it, and an echo
+MARGIN_AFTER = LONGEST_SIDE + 1
+VOLUME_REACH = 24 * 60  # of a longer stretch, thresholds come from this far either side of the slice
+
+
+class Cut(NamedTuple):
+    stretch: int
+    core: Span  # the minutes whose moments it tells
+    reach: Span  # with the margins
+    first_minute: int
+    volume: Ints
+
+    def slice(self, supply: Supply) -> Slice:
+        return Slice(self.first_minute, self.volume, self.reach.first * MINUTE, self.reach.end * MINUTE, supply)
+
+    def owns(self, time: Ints | int) -> Ints | bool:
+        return (self.core.first * MINUTE <= time) & (time < self.core.end * MINUTE)
+
+
+def plan_cuts(stretches: list[Span], volume: Census, max_rate: int) -> list[Cut]:
+    cuts = []
+    for number, (first, end) in enumerate(stretches):
+        counts = volume.dense(first, end)
+        load = np.cumsum(np.clip(counts, SLICE_POSTS // SLICE_MINUTES, max_rate))
+        parts = -(-load[-1] // SLICE_POSTS)
+        edges = [0, *np.searchsorted(load, load[-1] * np.arange(1, parts) // parts).tolist(), len(counts)]
+        for a, b in pairwise(sorted(set(edges))):
+            reach = Span(max(first + a - MARGIN_BEFORE, first), min(first + b + MARGIN_AFTER, end))
+            seen = max(a - VOLUME_REACH, 0)
+            cuts.append(Cut(number, Span(first + a, first + b), reach, first + seen, counts[seen : b + VOLUME_REACH]))
+    return cuts
+
+
+@dataclass
+class Survey:
+    """All that is known of a recording before any of its slices is opened."""
+
+    request: Request
+    tally: Tally
+    census: Census  # of the posts held, without duplicates
+
+    @cached_property
+    def withheld(self) -> Ints:
+        return np.array(sorted(set(self.tally.withheld)), np.int64).reshape(-1, 2)
+
+    @cached_property
+    def volume(self) -> Census:
+        return add_up([self.census, Census(self.withheld[:, 0] // MINUTE, self.withheld[:, 1])])
+
+    @cached_property
+    def stretches(self) -> list[Span]:
+        return find_stretches(self.volume)
+
+    def cuts(self) -> list[Cut]:
+        return plan_cuts(self.stretches, self.volume, self.request.settings.max_rate)
+
+    def supply(self, archive: Archive, method: Method) -> Supply:
+        return Supply(
+            archive, self.census, self.withheld, method.lexicon, method.settings.max_rate, method.needs_reposts
+        )

@@ -1,0 +1,64 @@
+"""What the user asked for, checked before any heavy library loads."""
+
+import math
+from dataclasses import asdict, dataclass, fields
+from datetime import datetime
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from fastsum.clock import from_datetime
+from fastsum.errors import InputError
+from fastsum.read import ReadOptions, expand
+from fastsum.read.zones import find_zone
+from fastsum.settings import OPTIONS, Settings
+
+_READING = [entry.name for entry in fields(ReadOptions)]
+
+
+@dataclass(frozen=True)
+class Request:
+    inputs: list[Any]  # files, or the one source in memory
+    settings: Settings
+    reading: ReadOptions
+    since: float
+    until: float
+
+    @property
+    def in_files(self) -> bool:
+        return all(isinstance(source, str | Path) for source in self.inputs)
+
+    @property
+    def source(self) -> Any:
+        return self.inputs if self.in_files else self.inputs[0]
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(Path(source).name for source in self.inputs if isinstance(source, Path))
+
+    def described(self) -> dict[str, Any]:
+        return self.settings.described() | asdict(self.reading)
+
+
+def make_request(source: Any, options: dict[str, Any]) -> Request:
+    for name in options.keys() - {*OPTIONS, *_READING}:
+        close = get_close_matches(name, [*OPTIONS, *_READING], 1)
+        raise InputError(f"there is no option {name!r}" + (f": did you mean {close[0]!r}?" if close else ""))
+    settings = Settings(**{name: value for name, value in options.items() if name in OPTIONS})
+    reading = ReadOptions(**{name: options[name] for name in _READING if options.get(name) is not None})
+    since = _limit("since", settings.since, reading.timezone, -math.inf)
+    until = _limit("until", settings.until, reading.timezone, math.inf)
+    if since >= until:
+        raise InputError(f"since ({settings.since}) must be before until ({settings.until})")
+    return Request(expand(source), settings, reading, since, until)
+
+
+def _limit(name: str, value: str | datetime | None, timezone: str, default: float) -> float:
+    if value is None:
+        return default
+    try:
+        time = datetime.fromisoformat(str(value).strip().upper())
+    except ValueError:
+        raise InputError(f"{name} cannot be {value!r}: write a time such as 2024-03-16 or 2024-03-16T19:55") from None
+    if not (zone := time.tzinfo or find_zone(timezone)):
+        raise InputError(f"unknown time zone {timezone!r}: use a name such as Europe/London, or an offset")
+    return from_datetime(time.replace(tzinfo=zone))

@@ -1,0 +1,119 @@
+"""The work on one slice, and the summary that the slices' results add up to."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fastsum.arrays import Ints
+from fastsum.clock import MINUTE, to_datetime
+from fastsum.job.method import Method
+from fastsum.job.plan import Cut, Survey
+from fastsum.job.request import Request
+from fastsum.moments.slices import Event, Slice
+from fastsum.moments.stretches import FEWEST_POSTS, Span
+from fastsum.sentences.extras import topic_of
+from fastsum.sentences.windows import Scene
+from fastsum.store.runs import REPOST
+from fastsum.summary import Counts, Moment, Stretch, Summary
+
+HEADING_WORDS = 4
+MOST_STEPS = 3000  # of a stretch's volume; a longer one is counted in longer steps
+
+
+@dataclass
+class Told:
+    """A slice's result: small, whatever its posts."""
+
+    stretch: int
+    moments: list[Moment] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+    topic: dict[str, int] = field(default_factory=dict)
+    events: int = 0
+
+
+def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Ints]]:
+    events = [event for event in method.events(part) if cut.owns(event.time)]
+    posts = part.posts if method.looks_around else part.posts_of(events)
+    return method.scene(posts, events, np.full(len(posts), True), part.recorded)
+
+
+def tell(method: Method, part: Slice, cut: Cut) -> Told:
+    scene, dropped = find_scene(method, part, cut)
+    told = Told(cut.stretch, events=len(scene.events), topic=topic_of(scene))
+    times, reposts = held_times(part)
+    told.dropped.update({reason: int(np.count_nonzero(cut.owns(at))) for reason, at in dropped.items()})
+    if not method.needs_reposts:
+        told.dropped["repost"] = int(np.count_nonzero(cut.owns(reposts)))
+    told.moments = [replace(moment, stretch=cut.stretch) for moment in method.moments(scene, counter(times))]
+    return told
+
+
+def held_times(part: Slice) -> tuple[Ints, Ints]:
+    """The times of all the slice's posts, loaded or not, and those of the reposts among them."""
+    pieces = list(part.supply.archive.pieces(np.array([part.start // MINUTE]), np.array([-(-part.end // MINUTE)])))
+    times, flags = (
+        np.concatenate([np.empty(0, np.int64), *(p.numbers(name) for p in pieces)]) for name in ("time", "flags")
+    )
+    return times, times[flags & REPOST != 0]
+
+
+def counter(times: Ints) -> Callable[[Event], int]:
+    times.sort(kind="stable")  # quick on what is nearly in order
+    return lambda event: int(times.searchsorted(event.end) - times.searchsorted(event.start))
+
+
+def summary_of(survey: Survey, method: Method, results: Iterable[Told]) -> Summary:
+    request, tally, census, spans = survey.request, survey.tally, survey.census, survey.stretches
+    results = list(results)
+    topics: list[Counter[str]] = [Counter() for _ in spans]
+    dropped = Counter(tally.dropped)
+    for told in results:
+        topics[told.stretch].update(told.topic)
+        dropped.update(told.dropped)
+    common = Counter(word.lower() for topic in topics for word in topic)
+    stretches = tuple(
+        _stretch(span, int(census.dense(*span).sum()), survey.volume.dense(*span), _heading(topic, common, len(spans)))
+        for span, topic in zip(spans, topics, strict=True)
+    )
+    held = int(census.posts.sum())
+    dropped["outside_stretches"] += held - sum(stretch.posts for stretch in stretches)
+    moments = tuple(moment for told in results for moment in told.moments)
+    summary = Summary(
+        moments,
+        stretches,
+        Counts(tally.read, dict(sorted((+dropped).items())), int(survey.withheld[:, 1].sum())),
+        request.described(),
+        request.names(),
+        None if request.settings.language == "any" else method.language.name,
+        None if moments else _why_nothing(request, held, sum(told.events for told in results)),
+    )
+    return summary.strongest(request.settings.moments) if request.settings.moments else summary
+
+
+def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple[str, ...]:
+    """Its top names, but for those that most stretches share."""
+    words = {word.lower(): word for word in sorted(topic, key=lambda word: (-topic[word], word))}
+    own = [word for lower, word in words.items() if stretches < 3 or 2 * common[lower] <= stretches]
+    return tuple((own or list(words.values()))[:HEADING_WORDS])
+
+
+def _stretch(span: Span, posts: int, volume: Ints, keywords: tuple[str, ...]) -> Stretch:
+    minutes = -(-len(volume) // MOST_STEPS)
+    steps = np.add.reduceat(volume, np.arange(0, len(volume), minutes))
+    start, end = (to_datetime(edge * MINUTE) for edge in span)
+    return Stretch(start, end, posts, minutes * 60, tuple(steps.tolist()), keywords)
+
+
+def _why_nothing(request: Request, posts: int, events: int) -> str:
+    settings = request.settings
+    if not posts:
+        filters = [name for name in ("keywords", "since", "until") if getattr(settings, name)]
+        return f"No post was left after filtering by {' and '.join(filters)}." if filters else "There were no posts."
+    if events:
+        wanted = f"in the language {settings.language!r}" + (" from that side" if settings.sides else "")
+        return f"Activity rose, but no usable post {wanted} tells why. Try another --language, or --language any."
+    if posts < FEWEST_POSTS:
+        return f"Nothing stood out: {posts} {'post is' if posts == 1 else 'posts are'} too few to find moments in."
+    return "Nothing stood out from the usual run of these posts."

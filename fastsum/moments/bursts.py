@@ -1,0 +1,159 @@
+"""The default detector: a moment begins where people's own posts suddenly grow in number or change their words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from fastsum.arrays import Floats, Ints
+from fastsum.clock import MINUTE, SECOND
+from fastsum.moments.bins import Bins, choose_bins, recorded_since
+from fastsum.moments.evidence import TOP_WORDS, Stream, Windows, reduce_posts, volume_evidence, word_evidence
+from fastsum.moments.slices import Event, Slice
+from fastsum.settings import Settings
+from fastsum.store.posts import Posts
+from fastsum.text import marks
+from fastsum.text.copies import OWN, TEMPLATE
+
+# The window that opens at each bin holds about WINDOW_POSTS, within these limits.
+WINDOW_POSTS = 30
+SHORTEST_WINDOW, LONGEST_WINDOW, SHORTEST_LIVE_WINDOW = 40 * SECOND, 90 * SECOND, 30 * SECOND
+RECENT, PAST, VOLUME_PAST = 90 * SECOND, 10 * MINUTE, 2 * MINUTE
+WARM_UP = MINUTE  # after the start of a recording or a gap, before anything can be compared
+
+FEELING_WEIGHT, NUMBER_WEIGHT, TERM_WEIGHT = 0.3, 0.5, 3.0
+RANK_DECAY = 0.8
+OPEN_SHARE = 0.3  # of posts with a hashtag, from which a stream is wholly an open network and not a thread
+THREAD_WORDS, THREAD_VOLUME = 0.15, 1.7  # weights in a thread, against 1 on an open network
+VOLUME_UNIT = 5.0
+CROWD = 350  # posts in a window, above which evidence is per post: in a large enough crowd any ripple is significant
+THRESHOLD = 2.8
+LEVEL, LEVEL_POWER = 2.2, 0.3
+PROOF = 1.6  # weaker moments are believed only in a stream that has one this strong
+
+LEAD, SETTLE, LIVE_SETTLE = 30 * SECOND, 40 * SECOND, 15 * SECOND  # a peak tops the evidence this long before and after
+CLOSE, ECHO = MINUTE, 2 * MINUTE
+STIRRING_SHARE, ECHO_SHARE = (
+    0.2,
+    0.5,
+)  # of a close neighbour's strength, below which other words do not set a peak apart
+TELLING_LEAD, SHORTEST_TELLING, LONGEST_TELLING, TELLING_POSTS = 10 * SECOND, 70 * SECOND, 2 * MINUTE, 200
+
+
+class Evidence(NamedTuple):
+    strength: Floats  # for each bin, as a multiple of the threshold
+    words: Ints  # hashes of its top words
+    scores: Floats  # and theirs
+    window_end: Ints
+    posts: Ints  # running total of people's own
+
+
+def detect(part: Slice, settings: Settings) -> Iterator[Event]:
+    bins = choose_bins(part.posts.time, part.start, part.end)
+    if bins.size == 0 or not len(part.posts):
+        return
+    evidence = weigh(part, bins)
+    strength = evidence.strength * settings.sensitivity
+    lead, settle = (max(span // bins.width, 1) for span in (LEAD, LIVE_SETTLE if part.live else SETTLE))
+    highest = sliding_window_view(np.pad(strength, (lead, settle)), lead + settle + 1).max(axis=1)
+    peaks = np.flatnonzero((strength > 1) & (strength == highest) & (np.diff(strength, prepend=0) > 0)).tolist()
+    onsets = [peak for peak in peaks if not any(_is_part_of(peak, other, evidence, bins, part.live) for other in peaks)]
+
+    proof = part.strongest if part.live else max(strength[onsets], default=0)
+    for onset, following in zip(onsets, [*onsets[1:], bins.size], strict=False):
+        proof = max(proof, strength[onset])
+        if proof < PROOF:
+            continue
+        if part.live:
+            end = evidence.window_end[min(onset + settle, bins.size - 1)]
+        else:
+            enough = np.searchsorted(evidence.posts, evidence.posts[onset] + TELLING_POSTS) - onset
+            length = min(max(enough, bins.spanning(SHORTEST_TELLING)), bins.spanning(LONGEST_TELLING))
+            end = min(onset + length, following)
+        time = bins.time(onset)
+        yield Event(time, time - TELLING_LEAD // bins.width * bins.width, bins.time(end), float(strength[onset]))
+
+
+def weigh(part: Slice, bins: Bins) -> Evidence:
+    posts = part.posts
+    places = bins.of(posts.time[: posts.time.searchsorted(bins.time(bins.size))])
+    weights, hashes, kinds = _word_weights(posts)
+    counts = np.zeros((len(weights), 8), np.int32)
+    stream = _reduce(posts, places, kinds, counts, bins)
+
+    now = np.arange(bins.size)
+    since = recorded_since(bins, places)
+    past = np.maximum(now - bins.spanning(PAST), since)
+    before = stream.posts[now] - stream.posts[past]
+    rate = (before + 1) / np.maximum(now - past, 1)
+    shortest = bins.spanning(SHORTEST_LIVE_WINDOW if part.live else SHORTEST_WINDOW)
+    length = np.clip(np.ceil(WINDOW_POSTS / rate).astype(np.int64), shortest, bins.spanning(LONGEST_WINDOW))
+    length[now - since < bins.spanning(WARM_UP)] = shortest
+    window_end = np.maximum.accumulate(now + length)
+    windows = Windows(np.minimum(window_end, bins.size), np.maximum(now - bins.spanning(RECENT), since), past)
+
+    scores, words = np.zeros((bins.size, TOP_WORDS)), np.zeros((bins.size, TOP_WORDS), np.int64)
+    word_evidence(stream, windows, weights, hashes, counts, np.empty(len(weights), np.int64), scores, words)
+    per_bin = part.standing_for(bins.start + now * bins.width, bins.width, np.diff(stream.posts))
+    running, by_volume = np.append(0, np.cumsum(per_bin)), np.empty(bins.size)
+    volume_since = np.maximum(now - bins.spanning(VOLUME_PAST), since)
+    volume_evidence(running, windows.end, volume_since, by_volume)
+
+    # On an open network people tell others what happened, so their words are the better sign. In a thread all watch
+    # together and talk to each other: jokes burst like events, and only the size of the reaction tells them apart.
+    openness = np.minimum((stream.tagged[now] - stream.tagged[past]) / (before + 1) / OPEN_SHARE, 1)
+    usual = rate * length
+    level = np.maximum(LEVEL * np.maximum(usual, 1) ** LEVEL_POWER, 3) * np.maximum(usual / CROWD, 1) ** (
+        1 - LEVEL_POWER
+    )
+    crowd = (running[now] - running[volume_since]) / np.maximum(now - volume_since, 1) * length / CROWD
+    strength = (
+        (THREAD_WORDS + (1 - THREAD_WORDS) * openness) * (scores[:, :3] * RANK_DECAY ** np.arange(3)).sum(1) / level
+    )
+    strength += (THREAD_VOLUME + (1 - THREAD_VOLUME) * openness) * by_volume / VOLUME_UNIT / np.maximum(crowd, 1)
+    strength[(now - since < bins.spanning(WARM_UP)) | (before == 0) | (since[windows.end - 1] > since)] = 0
+    return Evidence(strength / THRESHOLD, words, scores, window_end, stream.posts)
+
+
+def _word_weights(posts: Posts) -> tuple[Floats, Ints, Ints]:
+    """Weights and hashes of the words, with the user's kinds of event as further words; and each post's kind."""
+    size, extra = len(posts.vocabulary), len(posts.lexicon.kinds)
+    traits = posts.vocabulary.table.traits[:size]
+    weights = np.append(np.ones(size), np.full(extra, TERM_WEIGHT))
+    weights[:size][traits & (marks.OPINION | marks.ABUSE) != 0] = FEELING_WEIGHT
+    weights[:size][traits & (marks.NUMBER | marks.SCORE) == marks.NUMBER] = NUMBER_WEIGHT
+    hashes = np.append(posts.vocabulary.hashes(), np.arange(1, extra + 1))
+    return weights, hashes, np.where(posts.kinds >= 0, posts.kinds + size, 0)
+
+
+def _reduce(posts: Posts, places: Ints, kinds: Ints, counts: Ints, bins: Bins) -> Stream:
+    verdicts = np.where(posts.spam & (posts.copies == OWN), np.uint8(TEMPLATE), posts.copies)
+    totals = np.zeros((3, bins.size + 1), np.int64)
+    stream = Stream(np.empty(len(posts.tokens.ids) + len(posts) + 1, np.int32), *totals)
+    reduce_posts(posts.tokens, places, verdicts, kinds, counts, stream)
+    np.cumsum(totals, axis=1, out=totals)
+    return stream
+
+
+def _is_part_of(peak: int, other: int, evidence: Evidence, bins: Bins, live: bool) -> bool:
+    """Whether a peak is an echo of another, or the first stirring of it. Live, the earlier has been reported."""
+    distance = (peak - other) * bins.width
+    if distance == 0 or not (0 if live else -CLOSE) <= distance <= ECHO:
+        return False
+    share = evidence.strength[peak] / evidence.strength[other]
+    alike = _alike(max(peak, other), min(peak, other), evidence)
+    if distance < 0:
+        return share < (1 if alike else STIRRING_SHARE)
+    if distance <= CLOSE:
+        return (live or share < 1) if alike else share < ECHO_SHARE
+    return alike and share < 1
+
+
+def _alike(later: int, earlier: int, evidence: Evidence) -> bool:
+    """Whether most of the later peak's word evidence is for the earlier one's words."""
+    known = evidence.words[earlier].tolist()
+    scores = evidence.scores[later].tolist()
+    return 2 * sum(s for s, word in zip(scores, evidence.words[later].tolist(), strict=True) if word in known) > sum(
+        scores
+    )

@@ -1,0 +1,155 @@
+"""Kernels that weigh, for each bin of time, the evidence that something began in it.
+
+Counts slide over flat lists of words, so time is linear in the tokens and no table of bins by words exists.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.arrays import Floats, Ints
+from fastsum.jit import kernel, step, unsigned
+from fastsum.text.copies import COPY, OWN
+from fastsum.text.marks import FOREIGN, HASHTAG, NO_CONTENT
+from fastsum.text.tokens import Tokens
+
+TOP_WORDS = 4
+MOST_HASHTAGS = 4  # a post with more is after attention, not about the event
+UNSEEN = 0.5  # posts, credited to every word's past so that a new one is not infinitely surprising
+RECENT_TRUST = 10  # the recent past counts as if it held this many times its posts: it only has to veto
+TEMPLATE_DOUBT = 0.3  # each templated post with a word raises what is expected of it by this much
+NOW, TEMPLATED, RECENT, PAST, LISTED, LAST_POST = range(6)
+
+
+class Stream(NamedTuple):
+    """Posts reduced to their distinct content words. Bin b has the entries from starts[b] to starts[b + 1]."""
+
+    entries: Ints  # twice a word's id, plus one if its post was templated
+    starts: Ints
+    posts: Ints  # people's own, before each bin
+    tagged: Ints  # those of them with a hashtag
+
+
+class Windows(NamedTuple):
+    """For each bin: the window that opens there ends at `end`, and is compared with the bins since the other two."""
+
+    end: Ints
+    recent: Ints
+    past: Ints
+
+
+@step
+def excess(count: float, exposure: float, count_before: float, exposure_before: float) -> float:
+    """The log-likelihood ratio of two Poisson rates against one, or 0 unless the rate has risen."""
+    if count * exposure_before <= count_before * exposure:
+        return 0.0
+    rate = (count + count_before) / (exposure + exposure_before)
+    before = count_before * math.log(count_before / (exposure_before * rate)) if count_before > 0 else 0.0
+    return count * math.log(count / (exposure * rate)) + before
+
+
+@kernel
+def reduce_posts(tokens: Tokens, bins: Ints, verdicts: Ints, kinds: Ints, counts: Ints, stream: Stream) -> None:
+    """Fill in `stream` with totals per bin. `kinds` gives a post one more word, if it is above 0."""
+    written = 0
+    for post in range(len(bins)):
+        if verdicts[post] == COPY:
+            continue
+        first, tags = written, 0
+        for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
+            mark, word = tokens.marks[unsigned(token)], tokens.ids[unsigned(token)]
+            wanted = mark & (NO_CONTENT | FOREIGN | HASHTAG) == 0
+            # Written either way and kept by moving on, since a branch here cannot be predicted.
+            slot = unsigned(word * wanted)
+            stream.entries[unsigned(written)] = 2 * word
+            written += wanted & (counts[slot, LAST_POST] != post + 1)
+            counts[slot, LAST_POST] = post + 1
+            tags += mark & HASHTAG != 0
+        if kinds[post] > 0:
+            stream.entries[written] = 2 * kinds[post]
+            written += 1
+        after = bins[post] + 1
+        if verdicts[post] == OWN and tags <= MOST_HASHTAGS:
+            stream.posts[after] += 1
+            stream.tagged[after] += tags > 0
+        else:
+            for entry in range(first, written):
+                stream.entries[entry] += 1
+        stream.starts[after] += written - first
+
+
+@step
+def _forget(stream: Stream, first: int, end: int, counts: Ints, column: int) -> None:
+    for entry in stream.entries[stream.starts[first] : stream.starts[end]]:
+        counts[unsigned(entry >> 1), column] -= 1 - (entry & 1)
+
+
+@kernel
+def word_evidence(
+    stream: Stream,
+    windows: Windows,
+    weights: Floats,
+    hashes: Ints,
+    counts: Ints,
+    listed: Ints,
+    top: Floats,
+    top_words: Ints,
+) -> None:
+    """For each bin, the words whose share rose most against both the recent and the longer past, best first."""
+    entries, starts, posts = stream.entries, stream.starts, stream.posts
+    end = recent = past = active = np.int64(0)
+    for now in range(len(top)):
+        for entry in entries[starts[end] : starts[windows.end[now]]]:
+            word = unsigned(entry >> 1)
+            counts[word, unsigned(entry & 1)] += 1
+            if counts[word, LISTED] < (counts[word, NOW] > 1):
+                counts[word, LISTED] = 1
+                listed[active] = word
+                active += 1
+        _forget(stream, recent, windows.recent[now], counts, RECENT)
+        _forget(stream, past, windows.past[now], counts, PAST)
+        end, recent, past = windows.end[now], windows.recent[now], windows.past[now]
+        size = float(posts[end] - posts[now])
+        recent_size = RECENT_TRUST * float(posts[now] - posts[recent]) + 1
+        past_size = float(posts[now] - posts[past]) + 1
+
+        kept = 0
+        for place in range(active):
+            word = unsigned(listed[place])
+            count = float(counts[word, NOW])
+            if count < 2:
+                counts[word, LISTED] = 0
+                continue
+            listed[kept] = word
+            kept += 1
+            doubt = TEMPLATE_DOUBT * counts[word, TEMPLATED] / size
+            in_past = counts[word, PAST] + UNSEEN + doubt * past_size
+            in_recent = RECENT_TRUST * counts[word, RECENT] + doubt * recent_size
+            expected = size * max(in_past / past_size, in_recent / recent_size)
+            # An upper bound that spares most words the logarithms.
+            if count <= expected or weights[word] * (count - expected) ** 2 < 2 * expected * top[now, TOP_WORDS - 1]:
+                continue
+            score = weights[word] * min(
+                excess(count, size, in_past, past_size), excess(count, size, in_recent, recent_size)
+            )
+            name = hashes[word]
+            for rank in range(TOP_WORDS):
+                if score > top[now, rank] or (score == top[now, rank] and name > top_words[now, rank]):
+                    score, top[now, rank] = top[now, rank], score
+                    name, top_words[now, rank] = top_words[now, rank], name
+        active = kept
+
+        for entry in entries[starts[now] : starts[now + 1]]:
+            word = unsigned(entry >> 1)
+            counts[word, unsigned(entry & 1)] -= 1
+            counts[word, RECENT] += 1 - (entry & 1)
+            counts[word, PAST] += 1 - (entry & 1)
+
+
+@kernel
+def volume_evidence(posts: Floats, end: Ints, since: Ints, evidence: Floats) -> None:
+    """For each bin, how far the rate of posts up to `end` exceeds that from `since`. `posts` is a running total."""
+    for now in range(len(evidence)):
+        ahead, behind = posts[end[now]] - posts[now], posts[now] - posts[since[now]]
+        evidence[now] = excess(ahead, float(end[now] - now), behind, float(now - since[now]))

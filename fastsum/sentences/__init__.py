@@ -1,0 +1,1 @@
+"""Rankers: one moment's posts in, its best sentences out."""

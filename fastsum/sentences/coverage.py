@@ -1,0 +1,146 @@
+"""The default ranker: clean sentences that, between them, cover the words that set the moment apart."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from fastsum.arrays import Floats, Ints
+from fastsum.jit import kernel, step, unsigned
+from fastsum.sentences.profile import Profile, profiles
+from fastsum.sentences.spans import Span, covered
+from fastsum.sentences.windows import Scene, Window
+from fastsum.text import marks as m
+from fastsum.text.tokens import Tokens
+
+FLATTENING = 0.4  # a word's worth is its salience to this power, so that the scorer's name can rival "goal"
+NAME_BONUS, TERM_BONUS = 2.0, 1.0
+FEELING_WORTH, NUMBER_WORTH = 0.3, 0.5
+TOLD_WORTH = 0.1  # of a word that an earlier sentence had
+LEAST_SHARE = 0.1  # of the first sentence's score, below which another adds nothing
+NEAR_REPEAT = 0.6  # of the content words of the shorter of two sentences
+MOST_REJECTS = 30
+MOST_SENTENCES = 3
+MOST_WORDS = 36
+EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a sentence
+_FLAW = re.compile(r"\b[RM]T\b|\bvia @|[\[\]{}<>•|\ufffd]|[ÂÃ][^a-zA-Z]|â€|# |\w\*+\w|(?:\.\.\.|…)$")
+
+
+@step
+def _quality(tokens: Tokens, post: int, first: int, end: int) -> float:
+    """From 0 to 1: how well these tokens would read as a line in a report."""
+    seen = words = shouted = stops = tags = extras = sentences = verbs = numbers = titled = 0
+    for token in range(first, end):
+        mark = tokens.marks[token]
+        seen |= mark if token > first else mark & ~m.LINE
+        words += mark & (m.NOT_PROSE | m.NUMBER | m.HASHTAG) == 0
+        shouted += mark & (m.SHOUTED | m.HASHTAG) == m.SHOUTED
+        titled += mark & (m.CAPITAL | m.SHOUTED | m.HASHTAG | m.OPENS) == m.CAPITAL
+        stops += mark & m.STOP != 0
+        tags += mark & m.HASHTAG != 0
+        extras += mark & (m.MENTION | m.SYMBOL | m.FOREIGN) != 0
+        numbers += mark & (m.NUMBER | m.SCORE) == m.NUMBER
+        sentences += mark & m.OPENS != 0 and token > first
+        verbs += mark & (m.VERB | m.CAPITAL | m.HASHTAG) == m.VERB
+    if seen & (m.LINK | m.LINE) or words == 0:
+        return 0.0
+    opening, last = tokens.marks[first], tokens.marks[end - 1]
+    quality = min(1.0, words / 6) / (1 + 0.04 * max(0, end - first - 12))
+    quality *= 0.85**sentences * 0.9**tags * 0.7**extras * 0.92**numbers * (1 - 0.6 * max(0, shouted - 1) / words)
+    quality *= 1.0 if stops else 0.6
+    quality *= 0.7 ** max(0, titled - max(4, words // 2))  # a list of names, or of trending topics
+    quality *= 1.0 if verbs else 0.75
+    quality *= 1.0 if opening & (m.CAPITAL | m.NUMBER | m.HASHTAG) else 0.85
+    quality *= 1.0 if opening & m.OPENS else 0.9 if opening & m.CAPITAL else 0.6
+    quality *= 0.1 if seen & m.ABUSE else 1.0
+    quality *= 0.6 if seen & m.ASKS else 1.0
+    quality *= 0.7 if seen & m.UNREAL else 1.0
+    quality *= 0.75 if seen & m.PERSONAL else 1.0
+    quality *= 0.85 if seen & m.OPINION else 1.0
+    quality *= 0.85 if seen & m.TRAILS else 1.0
+    after = tokens.marks[end] if end < tokens.firsts[post + 1] else m.OPENS
+    cut_off = last & m.TRAILS and (after & m.LINK or end == tokens.firsts[post + 1])
+    if cut_off or last & m.DANGLING or (last & m.STOP and not after & m.OPENS):
+        quality *= 0.1
+    elif not after & m.OPENS:  # the hashtags that were taken off may have been part of it
+        quality *= 0.85
+    return quality
+
+
+@step
+def _is_label(mark: int, following: int) -> bool:
+    """Whether a token at the start of a sentence stands before it. In "#USA scores" the hashtag is the subject."""
+    return mark & m.NOT_PROSE != 0 or (mark & m.HASHTAG != 0 and following & (m.CAPITAL | EDGE | m.OPENS) != 0)
+
+
+@kernel
+def best_span(tokens: Tokens, rows: Ints, spent: Ints, weights: Floats) -> tuple[float, int, int, int]:
+    """Of all runs of up to MOST_SENTENCES sentences, that with most weight times quality: (score, row, first, end)."""
+    ids, marks = tokens.ids, tokens.marks
+    best = (0.0, 0, 0, 0)
+    for row in range(len(rows)):
+        post = rows[row]
+        start, stop = tokens.firsts[post], tokens.firsts[post + 1]
+        bound = np.float32(0)
+        for token in range(start, stop):
+            bound += weights[unsigned(ids[unsigned(token)])]
+        if bound <= best[0] or spent[row]:
+            continue
+        for opening in range(start, stop):
+            if not marks[opening] & m.OPENS:
+                continue
+            first = opening
+            while first < stop - 1 and _is_label(marks[first], marks[first + 1]):
+                first += 1
+            sentences = 0
+            for closing in range(first + 1, min(stop, first + MOST_WORDS) + 1):
+                if closing < stop and not marks[closing] & m.OPENS:
+                    continue
+                end = closing
+                while end > first and marks[end - 1] & EDGE:
+                    end -= 1
+                score = covered(ids, first, end, weights)
+                if score > best[0]:
+                    score *= _quality(tokens, post, first, end)
+                    if score > best[0]:
+                        best = (score, row, first, end)
+                sentences += 1
+                if sentences == MOST_SENTENCES:
+                    break
+    return best
+
+
+def worth_of(scene: Scene, profile: Profile) -> Floats:
+    traits = scene.posts.vocabulary.table.traits[profile.words]
+    worth = profile.salience**FLATTENING * (1 + NAME_BONUS * profile.name + TERM_BONUS * (traits & m.TERM != 0))
+    worth[traits & m.OPINION != 0] *= FEELING_WORTH
+    worth[traits & (m.NUMBER | m.SCORE) == m.NUMBER] *= NUMBER_WORTH
+    return worth
+
+
+def rank(window: Window) -> Iterator[Span]:
+    scene = window.scene
+    tokens, weights = scene.posts.tokens, scene.weights
+    profile = scene.shared(profiles)[window.number]
+    worth, words = worth_of(scene, profile), profile.words.tolist()
+    stems = scene.stems(words)
+    spent = np.zeros(len(window.rows), np.uint8)
+    chosen: list[set[int]] = []
+    least = 0.0
+    for _ in range(window.wanted + MOST_REJECTS):
+        weights[profile.words] = worth
+        score, row, first, end = best_span(tokens, window.rows, spent, weights)
+        weights[profile.words] = 0
+        if score <= least:
+            return
+        spent[row] = True
+        span = Span(window.rows.item(row), first, end)
+        said = window.content(span)
+        repeats = any(len(said & other) >= NEAR_REPEAT * min(len(said), len(other)) > 1 for other in chosen)
+        if repeats or _FLAW.search(window.text(span)) or not window.in_language(span):
+            continue
+        yield span
+        chosen.append(said)
+        least = least or LEAST_SHARE * score
+        told = {stem for word, stem in zip(words, stems, strict=True) if word in said}
+        worth[[stem in told for stem in stems]] *= TOLD_WORTH

@@ -1,0 +1,69 @@
+"""Options that narrow a moment's posts further: one side, a neutral tone, or its top TF-IDF words."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.arrays import Bools, Ints
+from fastsum.sentences.counts import WordCounts
+from fastsum.sentences.profile import SKIPPED
+from fastsum.sentences.spans import tokens_of, whole_posts
+from fastsum.sentences.windows import Scene
+from fastsum.text.marks import ABUSE, ASKS, OPINION, PERSONAL, UNREAL
+
+FEWEST_REPORTS = 3  # with fewer, a neutral tone would leave a moment untold
+
+
+class Corpus(NamedTuple):
+    """Moments as documents: how many there are, and how many of them hold each word."""
+
+    documents: int
+    holding: Counter[str]
+
+
+def narrow(scene: Scene, number: int, keyword_filter: int, corpus: Corpus | None) -> Ints:
+    rows = scene.rows[number]
+    if scene.settings.sides:
+        rows = rows[scene.shared(_on_side)[rows]]
+    if keyword_filter:
+        rows = _with_top_words(scene, number, rows, keyword_filter, corpus)
+    if scene.settings.tone == "neutral":
+        reports = rows[scene.posts.tokens.post_marks[rows] & (ABUSE | ASKS | OPINION | PERSONAL | UNREAL) == 0]
+        rows = reports if len(reports) >= FEWEST_REPORTS else rows
+    return rows
+
+
+def _on_side(scene: Scene) -> Bools:
+    """Posts that name the side, and the other posts of their authors."""
+    posts = scene.posts
+    assert posts.lexicon.sides
+    naming = posts.lexicon.sides.any_in(posts.tokens)
+    authors = posts.author[scene.kept[naming[scene.kept]]]
+    return naming | np.isin(posts.author, authors[authors != 0])
+
+
+def _documents(scene: Scene) -> list[WordCounts]:
+    return [scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED) for rows in scene.rows]
+
+
+def _holding(scene: Scene) -> Ints:
+    return np.bincount(np.concatenate([np.empty(0, int), *(counts.words for counts in scene.shared(_documents))]))
+
+
+def corpus_of(scene: Scene) -> Corpus:
+    holding = scene.shared(_holding)
+    words = np.flatnonzero(holding).tolist()
+    return Corpus(len(scene.events), Counter({scene.posts.vocabulary[word]: holding.item(word) for word in words}))
+
+
+def _with_top_words(scene: Scene, number: int, rows: Ints, top: int, corpus: Corpus | None) -> Ints:
+    counts = scene.shared(_documents)[number]
+    if corpus:  # the moment itself is one more document, so that a new word has a finite IDF
+        holding = 1 + np.array([corpus.holding[scene.posts.vocabulary[word]] for word in counts.words.tolist()])
+        weights = counts.uses * np.log((corpus.documents + 1) / holding)
+    else:
+        weights = counts.uses * np.log(len(scene.events) / scene.shared(_holding)[counts.words])
+    best = np.lexsort((-counts.uses, -weights))[:top]
+    owner, token = tokens_of(whole_posts(scene.posts.tokens, rows))
+    return rows[np.unique(owner[np.isin(scene.posts.tokens.ids[token], counts.words[best], kind="table")])]

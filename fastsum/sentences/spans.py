@@ -1,0 +1,67 @@
+"""Runs of tokens within a post: sentences, mostly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.arrays import Floats, Ints, ranges
+from fastsum.jit import kernel, step, unsigned
+from fastsum.text.marks import DANGLING, HASHTAG, LINK, MENTION, OPENS
+from fastsum.text.tokens import Tokens
+
+MOST_TOKENS = 60  # a longer run is a paragraph without full stops
+
+
+class Span(NamedTuple):
+    post: int
+    first: int  # token
+    end: int
+
+
+@step
+def covered(ids: Ints, first: int, end: int, weights: Floats) -> float:
+    """The sum of the weights of the distinct words, of which few have any."""
+    total = 0.0
+    for token in range(first, end):
+        weight = weights[unsigned(ids[unsigned(token)])]
+        if weight > 0:
+            for earlier in range(first, token):
+                weight = 0 if ids[earlier] == ids[token] else weight
+            total += weight
+    return total
+
+
+@kernel
+def _longest(tokens: Tokens, rows: Ints, spans: Ints) -> int:
+    count = 0
+    for post in rows:
+        best_first = best_end = 0
+        first = end = -1
+        for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
+            mark = tokens.marks[unsigned(token)]
+            if mark & OPENS:
+                first = -1
+            needed = first >= 0 and mark & HASHTAG != 0 and tokens.marks[token - 1] & DANGLING != 0  # "a goal for #USA"
+            if needed or not mark & (HASHTAG | LINK | (MENTION if first < 0 else 0)):
+                first, end = token if first < 0 else first, token + 1
+                if best_end - best_first < end - first <= MOST_TOKENS:
+                    best_first, best_end = first, end
+        if best_end:
+            spans[count, 0], spans[count, 1], spans[count, 2] = post, best_first, best_end
+            count += 1
+    return count
+
+
+def longest_sentences(tokens: Tokens, rows: Ints) -> Ints:
+    """A row (post, first, end) for each post's longest sentence, without the hashtags and links at its ends."""
+    spans = np.empty((len(rows), 3), np.int64)
+    return spans[: _longest(tokens, rows, spans)]
+
+
+def whole_posts(tokens: Tokens, rows: Ints) -> Ints:
+    return np.stack([rows, tokens.firsts[rows], tokens.firsts[rows + 1]], axis=1)
+
+
+def tokens_of(spans: Ints) -> tuple[Ints, Ints]:
+    """For each token in the spans, the number of its span and its own."""
+    return np.repeat(np.arange(len(spans)), spans[:, 2] - spans[:, 1]), ranges(spans[:, 1], spans[:, 2])

@@ -1,0 +1,131 @@
+"""What a ranker is given: one moment's posts, within the scene of all the moments of its slice."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import Stemmer
+
+from fastsum.arrays import Floats, Ints
+from fastsum.moments.slices import Event
+from fastsum.sentences.counts import WordCounter
+from fastsum.sentences.spans import Span, longest_sentences, whole_posts
+from fastsum.settings import Settings
+from fastsum.store.posts import Posts
+from fastsum.text import marks
+from fastsum.text.cleaning import excerpt
+from fastsum.text.copies import SHOUT_WORDS
+from fastsum.text.detectors import LanguageDetector
+from fastsum.text.languages import ANY, LANGUAGES
+
+Result = TypeVar("Result")
+MOST_REJECTS = 300  # sentences in other languages, before a moment is given up
+
+
+@dataclass
+class Scene:
+    posts: Posts
+    events: list[Event]
+    kept: Ints  # the posts, in order, that passed the method's filter: all around, or only those in some event
+    settings: Settings
+    language: LanguageDetector
+    recorded: int  # posts in the slice, loaded or not
+    _shared: dict[Any, Any] = field(default_factory=dict)
+
+    def shared(self, work: Callable[["Scene"], Result]) -> Result:
+        """`work(self)`, done once for all the moments."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return self._shared[work]
+
+    @cached_property
+    def rows(self) -> list[Ints]:
+        """Each event's share of `kept`."""
+        edges = self.posts.time[self.kept].searchsorted([(event.start, event.end) for event in self.events])
+        return [self.kept[first:end] for first, end in edges.tolist()]
+
+    @cached_property
+    def counter(self) -> WordCounter:
+        return WordCounter(self.posts.tokens, len(self.posts.vocabulary))
+
+    @cached_property
+    def weights(self) -> Floats:
+        """A weight for each word. Whoever sets some puts them back to zero."""
+        return np.zeros(len(self.posts.vocabulary), np.float32)
+
+    @cached_property
+    def _stemmer(self) -> Stemmer.Stemmer | None:
+        name = LANGUAGES[self.settings.language].stemmer
+        return Stemmer.Stemmer("porter" if name == "english" else name, 0) if name else None
+
+    def stems(self, words: Ints | list[int]) -> list[str]:
+        spellings = self.posts.vocabulary.spell(words)
+        return self._stemmer.stemWords(spellings) if self._stemmer else spellings
+
+
+@dataclass
+class Window:
+    scene: Scene
+    number: int  # its place in `scene.events`
+    rows: Ints  # its posts
+    wanted: int  # sentences
+    _texts: dict[Span, str] = field(default_factory=dict)
+
+    @property
+    def event(self) -> Event:
+        return self.scene.events[self.number]
+
+    def sentences(self) -> list[Span]:
+        """Each post's longest sentence."""
+        return list(map(Span._make, longest_sentences(self.scene.posts.tokens, self.rows).tolist()))
+
+    def posts(self) -> list[Span]:
+        return list(map(Span._make, whole_posts(self.scene.posts.tokens, self.rows).tolist()))
+
+    def words(self, span: Span) -> list[str]:
+        """In lower case, with stretched ones shortened."""
+        posts = self.scene.posts
+        return posts.vocabulary.spell(posts.tokens.ids[span.first : span.end])
+
+    def content(self, span: Span, skip: int = marks.NO_CONTENT) -> set[int]:
+        """The ids of its words, other than stop words."""
+        tokens = self.scene.posts.tokens
+        ids, written = tokens.ids[span.first : span.end].tolist(), tokens.marks[span.first : span.end].tolist()
+        return {word for word, mark in zip(ids, written, strict=True) if not mark & skip}
+
+    def text(self, span: Span) -> str:
+        if span not in self._texts:
+            posts = self.scene.posts
+            whole, positions = posts.encoded(span.post), posts.tokens.positions
+            end = len(whole) if span.end == posts.tokens.firsts.item(span.post + 1) else positions.item(span.end)
+            self._texts[span] = excerpt(whole, positions.item(span.first), end)
+        return self._texts[span]
+
+    def in_language(self, span: Span) -> bool:
+        """Stop words settle plain cases, a shout is kept, and the detector is asked about the rest."""
+        language = self.scene.settings.language
+        if language == ANY:
+            return True
+        written = self.scene.posts.tokens.marks[span.first : span.end].tolist()
+        prose = [mark for mark in written if not mark & (marks.NOT_PROSE | marks.HASHTAG | marks.NUMBER)]
+        native = sum(1 for mark in prose if mark & marks.NATIVE)
+        foreign = sum(1 for mark in prose if mark & marks.FOREIGN)
+        if foreign > native or (not foreign and (native >= 2 or len(prose) < SHOUT_WORDS)):
+            return foreign <= native
+        text = " ".join(word for word in self.text(span).lower().split() if word[0] not in "#@" and "://" not in word)
+        return self.scene.language.detect(text) in (language, None)
+
+    def best(self, spans: Ints, scores: Floats) -> int | None:
+        """The top span that is in the language, if any scores above 0. Those that are not get a score of 0."""
+        for _ in range(MOST_REJECTS if len(scores) else 0):
+            if scores[best := int(scores.argmax())] <= 0:
+                break
+            if self.in_language(Span(*spans[best].tolist())):
+                return best
+            scores[best] = 0
+        return None
+
+
+Ranker = Callable[[Window], Iterable[Span]]
