@@ -136,5 +136,9 @@ def _screen() -> "Screen":
 
 
 def _print(data: bytes) -> None:
-    """As bytes, since the locale's encoding may not hold what people post. `echo` flushes."""
-    click.echo(data, nl=False)
+    """As bytes, since the locale's encoding may not hold what people post."""
+    sys.stdout.flush()
+    rest = memoryview(data)
+    while rest:  # with PYTHONUNBUFFERED set, a write may take only a part
+        rest = rest[sys.stdout.buffer.write(rest) :]
+    sys.stdout.buffer.flush()
