@@ -105,7 +105,7 @@ def main(folder: Path, tweets: int) -> None:
             file.writelines(json.dumps(tweet(number, chance), separators=(",", ":")) + "\n" for number in range(tweets))
         unfinished.rename(path)
     ours = best_time(lambda: sum(len(batch.time) for batch in read_posts(path, ReadOptions(), ReadLog())), tweets)
-    theirs = best_time(lambda: len(duckdb.execute(DUCKDB_QUERY, [str(path)]).to_arrow_table()), tweets)
+    theirs = best_time(lambda: len(duckdb.sql(DUCKDB_QUERY, params=[str(path)]).to_arrow_table()), tweets)
     click.echo(f"{tweets:,} tweets, {path.stat().st_size / 1e9:.2f} GB, best of {ROUNDS}")
     click.echo(f"read_posts {ours:.2f} s, DuckDB {theirs:.2f} s, ratio {ours / theirs:.2f}")
 

@@ -8,6 +8,8 @@ import click
 from fastsum.cli.notices import notify
 from fastsum.cli.reading import reading_options
 
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
+
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
@@ -22,7 +24,7 @@ def posts(paths: tuple[str, ...], **reading: Any) -> None:
 
     inputs = expand(paths)
     batches = read_posts(inputs, ReadOptions(**reading), ReadLog(notify))
-    if len(inputs) > 1:
+    if len(inputs) > 1 or str(inputs[0]).lower().endswith(_ARCHIVES):
         from fastsum.store import without_duplicates
 
         batches = without_duplicates(batches)

@@ -34,7 +34,7 @@ class Batch:
     id: pa.Array | None = None  # string or int64; null where it cannot be trusted
     language: pa.Array | None = None  # string: the platform's own label
     platform: str | None = None  # for `permalink`
-    origin: int = 0  # which of the input files it came from
+    origin: int = 0  # which of the input files it came from; later files within an archive count on past the last
     withheld: tuple[tuple[int, int], ...] = ()  # (time, posts that the platform held back then)
 
 

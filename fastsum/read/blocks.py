@@ -9,7 +9,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from fastsum.errors import InputError
-from fastsum.read.limits import BLOCK_BYTES, MAX_RECORD_BYTES, MIB
+from fastsum.read.limits import BLOCK_BYTES, MAX_BLOCK_RECORDS, MAX_RECORD_BYTES, MIB
 from fastsum.read.streams import DamagedStreamError
 
 Parsed = TypeVar("Parsed")
@@ -73,6 +73,14 @@ class Blocks:
             if self.ended:
                 return
             self.fill()
+
+
+def check_record_count(count: int) -> None:
+    if count > MAX_BLOCK_RECORDS:
+        raise InputError(
+            f"it has over {MAX_BLOCK_RECORDS:,} blank or tiny lines within {BLOCK_BYTES // MIB} MiB, "
+            "which is the limit. Is it a file of posts?"
+        )
 
 
 def after_last(byte: bytes, data: memoryview) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from fastsum.errors import InputError
 from fastsum.read import names
 from fastsum.read.batch import ReadOptions
-from fastsum.read.sample import NotPostsError, Sample, best, filled, listing, mostly
+from fastsum.read.sample import NotPostsError, Sample, best, filled, listing, mostly, well_filled
 from fastsum.read.shape import ROLES, Shape, fields_of
 from fastsum.read.shapes import SHAPES
 from fastsum.read.time_column import find_time, is_date, is_time
@@ -19,7 +19,12 @@ _OPTIONAL = {
 
 
 def known_shape(sample: Sample) -> Shape | None:
-    return next((shape for shape in SHAPES if any(sample.keys() >= set(mark.split()) for mark in shape.marks)), None)
+    for shape in SHAPES:
+        if any(sample.keys() >= set(mark.split()) for mark in shape.marks):
+            return shape
+        if any(mostly(sample.get(field, []), re.compile(pattern).fullmatch) for field, pattern in shape.telltales):
+            return shape
+    return None
 
 
 def find_shape(sample: Sample, options: ReadOptions, *, by_name_only: bool = False) -> Shape:
@@ -28,7 +33,8 @@ def find_shape(sample: Sample, options: ReadOptions, *, by_name_only: bool = Fal
     shape = known_shape(sample) or Shape("", time=(), text=())
     only_notices = any(_present(sample, shape.notices)) or shape.only
     if text or not (_present(sample, shape.text) or only_notices):
-        shape = replace(shape, text=(text or _find_text(sample, by_name_only),), original=())
+        texts = [text] if text else [*_named(sample, names.TEXT[:1])[:1], _find_text(sample, by_name_only)]
+        shape = replace(shape, text=tuple(dict.fromkeys(texts)), original=())
     found = {role: _named(sample, tiers)[:1] for role, tiers in _OPTIONAL.items()}
     if not shape.name and (tweet_ids := _named(sample, names.TWEET_ID)) and mostly(sample[tweet_ids[0]], is_long_id):
         shape = replace(shape, platform="twitter")
@@ -90,11 +96,12 @@ def _with_time(shape: Shape, sample: Sample, chosen: str | None) -> Shape:
 def _find_text(sample: Sample, by_name_only: bool) -> str:
     wordy = [name for name, cells in sample.items() if mostly(cells, _is_words, share=0.2)]
     ranks = {name: rank for name in wordy if (rank := _text_rank(name)) is not None}
+    ranks = {name: ranks[name] for name in well_filled(sample, list(ranks))}
     if not ranks:  # the first rows may be all digits or all empty
         ranks = {name: tier for name in sample if (tier := names.tier_of(name, names.TEXT[:2])) is not None}
         ranks = {name: tier for name, tier in ranks.items() if not mostly(sample[name], is_long_id)}
     if not ranks and not by_name_only:
-        sizes = {name: _distinct_words(sample[name]) for name in wordy if not _is_about_others(name)}
+        sizes = {name: _distinct_words(sample[name]) for name in wordy if not names.is_about_others(name)}
         ranks = {name: 0 for name, size in sizes.items() if size and 2 * size > max(sizes.values())}
     if ranks:
         return best(ranks, "text", lambda first, second: sample[first] == sample[second])
@@ -110,13 +117,9 @@ def _is_words(cell: str) -> bool:
 def _text_rank(name: str) -> int | None:
     if (tier := names.tier_of(name, names.TEXT)) is not None:
         return 2 * tier
-    if names.TEXT_WORDS & set(names.snake_case(name).split("_")) and not _is_about_others(name):
+    if names.TEXT_WORDS & set(names.snake_case(name).split("_")) and not names.is_about_others(name):
         return 3  # after the plain names, before `status` and `title`
     return None
-
-
-def _is_about_others(name: str) -> bool:
-    return bool(names.ABOUT_OTHERS & set(names.snake_case(name).split("_")))
 
 
 def _distinct_words(cells: list[str]) -> int:

@@ -10,7 +10,6 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
 from fastsum.errors import InputError
 from fastsum.read import names
@@ -27,6 +26,9 @@ _TOP_ROWS = 50  # within which the header is
 class Table:
     separator: str
     backslash: bool  # escapes quotes, as Spark and MySQL write
+    padded: bool  # a space follows each separator
+    ragged: bool  # rows leave out their last cells when these are empty
+    has_header: bool
     sample: Sample  # every column, in order
     start: int  # bytes before the first row of data
     rows_before: int
@@ -49,21 +51,27 @@ def find_table(head: bytes) -> Table:
         raise NotPostsError("found no table with a time and a text column, and no JSON. Is it a file of posts?")
     if width > MAX_COLUMNS:
         raise InputError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Keep only those of the posts.")
-    body = [row for row in rows[first:] if len(row) == width] or [_padded(row, width) for row in rows[first:]]
-    sample = {name: [row[i] for row in body] for i, name in enumerate(_column_names(_padded(titles, width)))}
-    start = len(text[: parses[separator][first - 1][1]].encode(errors="surrogateescape")) if first else 0
-    return Table(separator, backslash, sample, start, first)
+    body = [row for row in rows[first:] if any(row)]
+    ragged = sum(len(row) < width for row in body) > max(2, len(body) // 4)
+    body = [_filled_out(row, width) for row in [row for row in body if ragged or len(row) == width] or body]
+    sample = {name: [row[i] for row in body] for i, name in enumerate(_column_names(_filled_out(titles, width)))}
+    ends = [0, *(end for _, end in parses[separator])]
+    top_row = text[ends[max(first - 1, 0)] : ends[max(first, 1)]]
+    padded = 0 < top_row.count(separator) == top_row.count(separator + " ")
+    start = len(text[: ends[first]].encode(errors="surrogateescape"))
+    return Table(separator, backslash, padded, ragged, header is not None, sample, start, first)
 
 
 def _parse(text: str, separator: str, backslash: bool) -> list[tuple[list[str], int]]:
-    """The first rows, each with the position of its end. A row with broken quotes is left empty."""
+    """The first rows, each with the position of its end. A line with broken quotes is just split."""
     source = io.StringIO(text, newline="")
-    reader = csv.reader(source, delimiter=separator, escapechar="\\" if backslash else None, strict=True)
+    escape = "\\" if backslash else None
+    reader = csv.reader(source, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True)
     rows: list[tuple[list[str], int]] = []
     while len(rows) < SAMPLE_ROWS + _TOP_ROWS and (start := source.tell()) < len(text):
         row = None
         with suppress(csv.Error):
-            row = next(islice(reader, 1))
+            row = next(reader)
         if row is None:
             source.seek(start)
             row = [cell.strip('"')[:1000] for cell in source.readline().rstrip("\r\n").split(separator, MAX_COLUMNS)]
@@ -82,7 +90,7 @@ def _fitness(rows: list[list[str]]) -> tuple[int, int, int]:
 
 
 def _known_names(row: list[str]) -> int:
-    return sum(map(names.is_known, set(row)))
+    return sum(map(names.is_known, set(row[:MAX_COLUMNS])))
 
 
 def _header_row(rows: list[list[str]]) -> int | None:
@@ -100,14 +108,16 @@ def _width(titles: list[str], body: list[list[str]]) -> int:
     """The rows outvote the header where they end in a separator, or start with a row name as R writes."""
     widths = Counter(len(row) for row in body if any(row))
     width = max(widths, key=lambda width: (widths[width], width == len(titles)), default=len(titles))
+    if titles and (widths[width] < 2 or (width < len(titles) and len(widths) > 1)):
+        return len(titles)
     if titles and width == len(titles) + 1 and any(row[-1] for row in body if len(row) == width):
         if widths[len(titles)] or not all(row[0].isdigit() for row in body if len(row) == width):
             return len(titles)
         titles.insert(0, "")
-    return max(width, len(titles)) if widths[len(titles)] else width
+    return len(titles) if widths[len(titles)] > 1 else width
 
 
-def _padded(row: list[str], width: int) -> list[str]:
+def _filled_out(row: list[str], width: int) -> list[str]:
     return (row + [""] * width)[:width]
 
 

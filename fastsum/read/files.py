@@ -96,7 +96,7 @@ class Opener:
         try:
             if head.startswith(_PARQUET):
                 # By its path, Arrow reads it without taking Python's lock.
-                by_path = isinstance(path := getattr(file, "name", None), str)
+                by_path = isinstance(path := getattr(file, "name", None), str) and isinstance(file, Stream)
                 yield from tables.read_parquet(pa.OSFile(path) if by_path else file, self.options, self.advance)
             elif head.startswith(_ARROW_FILE):
                 reader = pa.ipc.open_file(file)

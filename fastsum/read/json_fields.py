@@ -37,7 +37,7 @@ def query(sql: str, **columns: pa.Array) -> list[pa.Array]:
     table = pa.Table.from_arrays(list(columns.values()), names=list(columns))
     with _database().cursor() as cursor:
         cursor.register("input", _Stream(table))
-        result = pa.table(cursor.sql(sql))
+        result = pa.RecordBatchReader.from_stream(cursor.sql(sql)).read_all()  # pa.table() imports pandas
     return [arrays.in_one_piece(column) for column in result.columns]
 
 

@@ -38,6 +38,10 @@ def find_layout(records: pa.Array, options: ReadOptions, *, by_name_only: bool =
         if decoded and all(is_long_id(str(record)) for record in decoded):
             raise InputError(NEEDS_HYDRATING)
         raise NotPostsError("no line of it is a readable JSON object. Check that the file is whole.")
+    sample, keys_seen = _flatten(objects)
+    if known_shape(sample):
+        with suppress(NotPostsError):
+            return Layout(find_shape(sample, options), keys=keys_seen)
     places: dict[tuple[Keys, bool], list[dict[str, Any]]] = {((), False): objects}
     for record in objects:
         for keys, many, posts in _wrapped(record, ()):

@@ -17,6 +17,8 @@ from fastsum.read.blocks import Blocks, parse_all
 from fastsum.read.json_fields import extract, unpack
 from fastsum.read.json_layout import Layout, find_layout
 from fastsum.read.json_records import Lines, Objects
+from fastsum.read.json_tables import as_records
+from fastsum.read.limits import MAX_RECORD_BYTES
 from fastsum.read.rows import Rows
 from fastsum.read.sample import NotPostsError
 
@@ -31,11 +33,16 @@ class JsonReader:
     layout: Layout | None = None
     _doubt: NotPostsError | None = None
     _unexplained: int = 0
+    _one_layout: bool = False
 
     def read(self, blocks: Blocks, records: Lines | Objects) -> Iterator[Rows]:
+        if _is_one_huge_object(blocks, records):
+            blocks.drop(blocks.pending.tobytes().index(b"{") + 1)  # which leaves the objects within it outermost
+            records, self.unit, self._one_layout = Objects(b""), Objects.unit, True
         cut = blocks.cut(records.whole_records)
         while self.layout is None and (block := next(cut, None)) is not None:
-            yield from self.rows(records.split(block))
+            stored = records.split(block)
+            yield from self.rows(as_records(stored) if blocks.ended else stored)
         for found in parse_all(lambda block: self.rows(records.split(block)), cut, not (self.live or blocks.ended)):
             yield from found
         self.finish()
@@ -53,10 +60,10 @@ class JsonReader:
             return [Rows(self.unit, len(records), unreadable=_unreadable(stored, extract(records, [("id",)])[1]))]
         rows, parsed, explained = self._extract(records, layout)
         rows.unreadable = _unreadable(stored, parsed)
-        if (others := parsed & ~explained).any():
+        if (others := parsed & ~explained).any() and not self._one_layout:
             with suppress(InputError):
                 second = find_layout(arrays.select(records, others), self.options, by_name_only=True)
-                if second != layout:
+                if self._is_another_kind(second, layout):
                     return self._with_second_layout(rows, only_where(records, others), second)
         return [rows]
 
@@ -69,6 +76,12 @@ class JsonReader:
             if self._unexplained > _PATIENCE:
                 raise
         return self.layout
+
+    def _is_another_kind(self, second: Layout, first: Layout) -> bool:
+        """Not just the posts without text, in which some other field looks like one."""
+        if second.shape.name or first.shape.name:
+            return bool(second.shape.name) and (second.shape.name, second.within) != (first.shape.name, first.within)
+        return second != first and (self.live or second.shape.time != first.shape.time or second.within != first.within)
 
     def _with_second_layout(self, rows: Rows, others: pa.Array, layout: Layout) -> list[Rows]:
         more, _, explained = self._extract(others, layout)
@@ -98,6 +111,17 @@ class JsonReader:
         explained = np.zeros(len(records), np.bool_)
         explained[rows.numbers[accounted | bool(shape.only)]] = True
         return rows, parsed, explained
+
+
+def _is_one_huge_object(blocks: Blocks, records: Lines | Objects) -> bool:
+    """Such as a whole chat under "comments", too large to be one record."""
+    if blocks.live or not bytes(blocks.pending[:100]).lstrip().startswith(b"{"):
+        return False
+    while not blocks.ended and not records.whole_records(blocks.pending):
+        if len(blocks.pending) > MAX_RECORD_BYTES:
+            return True
+        blocks.fill()
+    return False
 
 
 def _unreadable(stored: pa.Array, parsed: Mask) -> Integers:

@@ -1,7 +1,7 @@
 """Reading posts as they arrive."""
 
 import os
-import time
+import threading
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -16,7 +16,7 @@ from fastsum.read.feed import ByteFeed, Feed
 from fastsum.read.files import Opener
 from fastsum.read.limits import MIB
 from fastsum.read.posts import IN_MEMORY, read_posts
-from fastsum.read.reading import Reading, blaming, name_of, open_file
+from fastsum.read.reading import Reading, blaming_file, name_of, open_file
 from fastsum.read.rows import Rows
 from fastsum.read.sources import expand, is_path
 from fastsum.read.streams import Stream
@@ -35,7 +35,7 @@ def read_live(source: Any, options: ReadOptions, log: ReadLog, *, tail: bool = F
         raise InputError(f"--tail follows one file, and {len(inputs)} were named. Name the one that is being written.")
     for origin, file in enumerate(inputs):
         on_disk = isinstance(file, Path) and file.is_file()
-        with blaming(name_of(file)):
+        with blaming_file(file):
             if on_disk and not tail:
                 with open_file(file) as stream:
                     yield from _batches(name_of(file), stream, Opener(options), reading, origin)
@@ -50,13 +50,14 @@ def _batches(name: str, stream: Stream, opener: Opener, reading: Reading, origin
 
 def _follow_bytes(file: Any, tail: bool, reading: Reading, options: ReadOptions, origin: int) -> Iterator[Batch]:
     feeds: list[Feed] = []
+    stopped = threading.Event()
 
     def text_blocks(stream: Stream) -> Blocks:
         feeds.append(feed := ByteFeed(streams.chunks_of(stream)))
         return Blocks(feed.read_into, live=True)
 
     def opened() -> Iterator[Stream]:
-        stream = streams.from_chunks(_tail(file, lambda: opening.closed)) if tail else open_file(file)
+        stream = streams.from_chunks(_tail(file, stopped)) if tail else open_file(file)
         stream.peek()
         yield stream
 
@@ -66,18 +67,19 @@ def _follow_bytes(file: Any, tail: bool, reading: Reading, options: ReadOptions,
             yield NO_POSTS
         yield from _batches(name_of(file), arrived[0], Opener(options, text_blocks=text_blocks), reading, origin)
     finally:
+        stopped.set()
         for feed in (opening, *feeds):
             feed.close()
 
 
-def _tail(path: Path, stopped: Any) -> Iterator[bytes]:
+def _tail(path: Path, stopped: threading.Event) -> Iterator[bytes]:
     """The bytes of a file as it grows, and of each file that takes its place."""
     last = b"\n"
-    while not stopped():
+    while not stopped.is_set():
         with path.open("rb", buffering=0) as file:
             start = b""  # shows a file that was emptied and has since grown past our place in it
             replaced = False
-            while not stopped():
+            while not stopped.is_set():
                 position = file.tell()
                 file.seek(0)
                 if file.read(len(start)) != start or os.fstat(file.fileno()).st_size < position:
@@ -90,7 +92,7 @@ def _tail(path: Path, stopped: Any) -> Iterator[bytes]:
                     break
                 else:
                     replaced = _is_replaced(path, os.fstat(file.fileno()))  # then one more read, for its last lines
-                    time.sleep(_POLL_SECONDS)
+                    stopped.wait(_POLL_SECONDS)
         if last != b"\n":
             yield (last := b"\n")
 

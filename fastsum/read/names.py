@@ -1,6 +1,7 @@
 """What columns are called. Names are compared in snake case; an earlier tier beats a later one."""
 
 import re
+from functools import lru_cache
 
 Tiers = tuple[frozenset[str], ...]
 
@@ -9,6 +10,7 @@ def _tiers(*tiers: str) -> Tiers:
     return tuple(frozenset(tier.split()) for tier in tiers)
 
 
+@lru_cache(maxsize=1 << 14)
 def snake_case(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()))
 
@@ -32,7 +34,7 @@ TEXT = _tiers(
 )
 TEXT_WORDS = frozenset({"text", "tweet", "body", "content", "message", "comment"})
 # A time or a text with one of these in its name is about something other than the post.
-ABOUT_OTHERS = frozenset(
+_ABOUT_OTHERS = frozenset(
     "user author account actor profile owner channel member joined join bio description location retrieved collected "  # noqa: SIM905
     "scraped fetched extracted crawled downloaded inserted indexed updated edited edit modified deleted expires until "
     "retweet retweeted quoted quote parent reply original thread game match video translated translation clean "
@@ -63,6 +65,11 @@ COUNT_OR_FLAG = frozenset({"retweet", "repost", "rt", "reply"})
 def tier_of(name: str, tiers: Tiers) -> int | None:
     name = snake_case(name)
     return next((rank for rank, tier in enumerate(tiers) if name in tier), None)
+
+
+def is_about_others(name: str) -> bool:
+    """As is the first item of a list, which on a page of results is only one of the posts."""
+    return bool(_ABOUT_OTHERS & set(snake_case(name).split("_"))) or ".0." in f"{name}."
 
 
 def is_known(name: str) -> bool:

@@ -64,7 +64,8 @@ def ids_of(rows: Rows, shape: Shape) -> pa.Array | None:
     ids = without_empty(ids)
     if shape.id_prefix:
         ids = pc.replace_substring_regex(ids, pattern=shape.id_prefix, replacement="")
-    if arrays.string_bytes(ids)[0].min(initial=255) < ord("0"):  # it has punctuation
+    has_punctuation = arrays.string_bytes(ids)[0].min(initial=255) < ord("0")
+    if has_punctuation and matches(ids, r"""^([\s'="]|\d+[.,\s]|\d[eE]\+)""").any():
         ids = only_where(ids, ~matches(ids, r"^\s*(\d([.,]\d+)?[eE]\+?\d+|\d{16,}[.,]0+)\s*$"))
         ids = pc.replace_substring_regex(ids, pattern=r"""^[\s'="]*(\d+)(?:\.0)?[\s"]*$""", replacement=r"\1")
     return ids

@@ -9,7 +9,9 @@ from fastsum.errors import InputError
 from fastsum.read import streams
 from fastsum.read.assemble import Assembler
 from fastsum.read.batch import Batch, ReadLog, ReadOptions
+from fastsum.read.limits import MIB
 from fastsum.read.rows import Rows
+from fastsum.read.sample import NotPostsError
 from fastsum.read.sources import STANDARD_INPUT
 from fastsum.read.streams import Stream
 from fastsum.read.tally import Tally
@@ -38,7 +40,7 @@ class Reading:
                 self._announced.add(layout)
                 self._log.notify(f"{name}: {layout}")
 
-        clock = Clock(self._zone, self._options.date_order)
+        clock = Clock(self._zone, self._options.date_order, self._live)
         tally = Tally(name, self._log, self._live)
         with blaming(name):
             yield from Assembler(tally, clock, self._zone, self._withheld, announce, origin).batches(stretches)
@@ -46,6 +48,10 @@ class Reading:
 
 class NamedError(InputError):
     """Its message starts with the input at fault."""
+
+    @property
+    def holds_no_posts(self) -> bool:
+        return isinstance(self.__cause__, NotPostsError)
 
 
 @contextmanager
@@ -56,10 +62,15 @@ def blaming(name: str) -> Iterator[None]:
         raise
     except InputError as error:
         raise NamedError(" ".join(f"{name}: {error}".splitlines())) from error
-    except OSError as error:
-        raise NamedError(
-            f"{name}: cannot read it ({error.strerror or error}). Check the path and its permissions."
-        ) from error
+
+
+@contextmanager
+def blaming_file(file: Path | str) -> Iterator[None]:
+    with blaming(name_of(file)):
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"cannot read it ({error.strerror or error}). Check its permissions.") from error
 
 
 def name_of(file: Path | str) -> str:
@@ -71,4 +82,6 @@ def open_file(file: Path | str) -> Stream:
         return open(str(file), "rb")  # noqa: PTH123
     if sys.stdin is None:
         raise InputError("it is closed. Pipe the posts in, or name a file.")
-    return streams.from_chunks(streams.chunks_of(sys.stdin.buffer))
+    # A thread that waits in the buffered reader holds its lock, and Python would abort at exit for want of it.
+    unbuffered = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    return streams.from_chunks(iter(lambda: unbuffered.read(MIB), b""))

@@ -35,8 +35,11 @@ class Rows:
         if isinstance(source, str):
             return self.columns[source]
         fixed = arrays.strings(["", *(before for before, _ in source.parts)])
-        pieces = [(fixed[i + 1], as_string(self.columns[name])) for i, (_, name) in enumerate(source.parts)]
-        return pc.binary_join_element_wise(*(piece for pair in pieces for piece in pair), fixed[0])
+        columns = [as_string(self.columns[name]) for _, name in source.parts]
+        if source.without:
+            columns[0] = pc.replace_substring_regex(columns[0], pattern=source.without, replacement="")
+        pieces = (piece for pair in zip(fixed[1:], columns, strict=True) for piece in pair)
+        return pc.binary_join_element_wise(*pieces, fixed[0])
 
     def first(self, sources: tuple[Value, ...]) -> pa.Array | None:
         """In each row, the first of these values that is not empty."""

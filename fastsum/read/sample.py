@@ -29,6 +29,12 @@ def mostly(cells: Sequence[str], test: Callable[[str], object], share: float = 0
     return bool(cells) and sum(bool(test(cell)) for cell in cells) >= share * len(cells)
 
 
+def well_filled(sample: Sample, columns: list[str]) -> list[str]:
+    """Leave out those that few rows have, such as the fields of a collector's own messages."""
+    counts = {name: len(filled(sample[name])) for name in columns}
+    return [name for name, count in counts.items() if 2 * count > max(counts.values())]
+
+
 def best(ranks: dict[str, int], role: str, agree: Callable[[str, str], bool] = lambda a, b: False) -> str:
     """The column of lowest rank. A tie between columns that differ is the user's to settle."""
     first, *others = (name for name, rank in ranks.items() if rank == min(ranks.values()))

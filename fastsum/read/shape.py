@@ -20,6 +20,7 @@ class Joined:
     """A value made of several fields, each after a fixed string."""
 
     parts: tuple[tuple[str, str], ...]
+    without: str = ""  # a pattern to remove from the first field
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Shape:
     time: tuple[Value, ...]
     text: tuple[Value, ...]
     marks: tuple[str, ...] = ()  # it is recognised by having all the space-separated fields of any one of these
+    telltales: tuple[tuple[str, str], ...] = ()  # or by a field whose values match a pattern
     original: tuple[Value, ...] = ()  # the full text of what a repost repeats
     author: tuple[Value, ...] = ()
     id: tuple[Value, ...] = ()

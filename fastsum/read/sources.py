@@ -31,7 +31,10 @@ def expand(source: Any) -> list[Any]:
     if not (isinstance(named, list | tuple | set) and named and all(map(is_path, named))):
         return [source]
     files = {file.resolve(): file for name in named if name != STANDARD_INPUT for file in _files(os.fspath(name))}
-    return [*([STANDARD_INPUT] if STANDARD_INPUT in named else []), *sorted(files.values(), key=_natural_order)]
+    public = sorted((file for file in files.values() if not _PRIVATE.fullmatch(file.name)), key=_natural_order)
+    if not public and STANDARD_INPUT not in named:
+        raise InputError("private messages are never read. Name the archive, or its tweets.js.")
+    return [STANDARD_INPUT, *public] if STANDARD_INPUT in named else public
 
 
 def _natural_order(path: Path) -> list[Any]:
@@ -47,10 +50,9 @@ def _files(name: str) -> list[Path]:
             return found
         raise InputError(f"{name}: the folder holds no files of posts. Name a file, or another folder.")
     if os.path.exists(path) and name:  # noqa: PTH110
-        return [] if _PRIVATE.fullmatch(path.name) else [path]
-    if matched := glob.glob(str(path), recursive=True) if name else []:  # noqa: PTH207 (it may be absolute)
-        if "**" in name:
-            matched = [match for match in matched if Path(match).is_file()]
+        return [path]
+    matched = glob.glob(str(path), recursive=True) if name else []  # noqa: PTH207 (it may be absolute)
+    if matched := [match for match in matched if Path(match).is_file() or ("**" not in name and Path(match).is_dir())]:
         return [file for match in matched for file in _files(match)]
     if "://" in name:
         raise InputError(f"{name}: fastsum reads only local files. Download it first.")

@@ -2,13 +2,15 @@
 
 import codecs
 import io
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-from fastsum.read.limits import MAX_ZSTD_WINDOW, MIB
+from fastsum.read.limits import MAX_ZSTD_WINDOW_LOG, MIB
 
 Stream = io.BufferedReader
+_HEADER_FIELD_BYTES = 16  # gzip expects these whole
 _BYTE_ORDER_MARKS = ((b"\xff\xfe\0\0", "utf-32"), (b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16"))
 
 
@@ -40,16 +42,19 @@ def chunks_of(stream: Any) -> Iterator[bytes]:
     return iter(lambda: stream.read1(MIB), b"")
 
 
-class _Prompt:
-    """A stream whose `read` does not wait to fill its size, as a decompressor on a pipe otherwise would."""
+class _Prompt(io.BufferedIOBase):
+    """A stream whose large reads do not wait to be filled, as a decompressor on a pipe otherwise would."""
 
     def __init__(self, stream: Stream) -> None:
-        self.read: Callable[[int], bytes] = stream.read1
+        self._stream = stream
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._stream.read1(size) if size and size > _HEADER_FIELD_BYTES else self._stream.read(size)
 
 
 def _open_zstd(source: Any) -> Any:
-    decompressor = import_module("zstandard").ZstdDecompressor(max_window_size=MAX_ZSTD_WINDOW)
-    return decompressor.stream_reader(source, read_across_frames=True)
+    zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    return zstd.open(source, options={zstd.DecompressionParameter.window_log_max: MAX_ZSTD_WINDOW_LOG})
 
 
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {

@@ -47,7 +47,9 @@ def read_frame(frame: Any, options: ReadOptions) -> Iterator[Rows]:
     if _is_pandas(frame):
         return _read_pandas(frame, options)
     if hasattr(frame, "collect_schema") and not hasattr(frame, "height"):  # a Polars LazyFrame
-        shape = find_table_shape(_sample(next(iter(_batches(frame.head(SAMPLE_ROWS).collect())))), options)
+        if (head := next(filter(len, _batches(frame.head(SAMPLE_ROWS).collect())), None)) is None:
+            return iter(())
+        shape = find_table_shape(_sample(head), options)
         needed = _top_columns(frame.collect_schema().names(), shape)
         return read_batches(_batches(frame.select(needed).collect()), options, shape)
     return read_batches(_batches(frame), options)

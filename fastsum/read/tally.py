@@ -7,15 +7,17 @@ from fastsum.errors import InputError
 from fastsum.read.arrays import Integers
 from fastsum.read.batch import ReadLog
 from fastsum.read.limits import MAX_TEXT_BYTES, MIB
+from fastsum.read.sample import NotPostsError
 
 _REASONS = {
-    "unreadable": "cut off, malformed or not valid UTF-8",
+    "unreadable": "cut off, malformed or not UTF-8 (see --encoding)",
     "no_time": "without a readable time",
     "no_text": "without text",
     "deleted": "deleted",
     "too_long": f"with over {MAX_TEXT_BYTES // MIB} MiB of text",
 }
 _FAULTS = ("unreadable", "no_time", "too_long")
+_HANDFUL = 10  # faults, as in a file of a folder that its collector had only begun
 _HOPELESS = 200_000  # faults, before any more of the input is read
 
 
@@ -42,7 +44,7 @@ class Tally:
         """Stop if most of a file is unreadable: a summary of the rest would mislead."""
         faults = sum(self.skipped[reason] for reason in _FAULTS)
         if not self.live and faults > self.posts and (finished or faults > _HOPELESS):
-            raise InputError(
+            raise (NotPostsError if not self.posts and faults <= _HANDFUL else InputError)(
                 f"most rows are unreadable: {self._details()}. Check the file, or try --encoding or --time-column."
             )
 

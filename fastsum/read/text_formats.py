@@ -45,7 +45,12 @@ def read_text(blocks: Blocks, options: ReadOptions) -> Iterator[Rows]:
 def _start(blocks: Blocks, head: bytes, options: ReadOptions, complete: bool) -> Iterator[Rows]:
     from fastsum.read.json_records import find_records
 
-    _check_encoding(head)
+    if not blocks.live:
+        _check_encoding(head)
+    if (part := re.match(rb"\s*window\.YTD\.(\w+)", head)) and not re.fullmatch(
+        rb"(deleted_|community_)?tweets?", part[1]
+    ):
+        raise NotPostsError("it is a part of an X archive that holds no posts. Name the archive, or its tweets.js.")
     if (records := find_records(head)) and (complete or head.strip() != b"{"):
         from fastsum.read.json_rows import JsonReader
 
@@ -58,6 +63,8 @@ def _start(blocks: Blocks, head: bytes, options: ReadOptions, complete: bool) ->
         if blocks.ended and len(head) < _HEAD_BYTES:
             return iter(())
         raise NotPostsError("found no rows under its header. Is it a file of posts?")
+    if not (table.has_header or complete or head.count(b"\n") > 5):
+        raise NotPostsError("these lines may be a collector's own messages")
     return CsvReader(table, options).read(blocks)
 
 
@@ -65,7 +72,8 @@ def _check_encoding(head: bytes) -> None:
     """A stray bad byte costs one row. A file in another encoding would lose every post with an accent."""
     if head.count(0, 0, 1000) * 5 > min(len(head), 1000):
         raise InputError("it is not UTF-8 text. If it is text, name its encoding, as in --encoding utf-16-le.")
-    text = head.decode(errors="surrogateescape")
-    bad = len(re.findall("[\udc80-\udcff][^\r\n]*", text))
-    if bad > 1 and bad > len(re.findall("(?m)^[^\udc80-\udcff\n]*$", text)) - sum(map(str.isascii, text.split("\n"))):
+    lines = head.decode(errors="surrogateescape").splitlines()
+    accented = [line for line in lines if not line.isascii()]
+    bad = sum(bool(re.search("[\udc80-\udcff]", line)) for line in accented)
+    if bad > max(2, len(lines) // 20, len(accented) // 2):
         raise InputError("it is not UTF-8 text. Name its encoding, as in --encoding cp1252 for Excel on Windows.")

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 from fastsum.read import names
 from fastsum.read.arrays import strings
-from fastsum.read.sample import NotPostsError, Sample, best, filled, listing, mostly
-from fastsum.read.shape import Joined, Value
+from fastsum.read.sample import NotPostsError, Sample, best, filled, listing, mostly, well_filled
+from fastsum.read.shape import Joined, Value, fields_of
 from fastsum.read.spellings import CLOCK, match_spelling
 from fastsum.read.times import Clock
 from fastsum.read.zones import find_zone
 
 _EPOCH = re.compile(r"\s*([6-9]\d{8}|[1-7]\d{9})(\d{3}){0,3}([.,]\d*)?\s*|1[.,]\d{9,}[eE]\+?(0?9|12|15|18)")
 _SPREADSHEET_DAYS = re.compile(r"[3-6]\d{4}[.,]\d{4,}")
+_MIDNIGHT = r"[ T]0?0:00(:00)?[.0]*Z?$"  # how a date looks once it has been through a date-and-time type
 _ROUNDED = re.compile(r"\d[.,]\d{0,8}[eE]\+?\d+")
 
 
@@ -38,6 +39,7 @@ def find_time(sample: Sample, chosen: str | None) -> Value | None:
     candidates = [chosen] if chosen else [name for name in sample if _rank(name) is not None]
     whole = [name for name in candidates if _holds_times(name, sample[name], bool(chosen))]
     split = _date_and_clock(sample, chosen)
+    whole = well_filled(sample, [name for name in whole if not (split and name in fields_of(split))])
     if split and not any(names.tier_of(name, names.TIME) is not None for name in whole):
         return split
     if whole:
@@ -52,7 +54,7 @@ def _rank(name: str) -> int | None:
     if (tier := names.tier_of(name, names.TIME)) is not None:
         return tier
     words = set(names.snake_case(name).split("_"))
-    if words & names.ABOUT_OTHERS or names.tier_of(name, names.ID) is not None:
+    if names.is_about_others(name) or names.tier_of(name, names.ID) is not None:
         return None
     return len(names.TIME) + (not words & names.TIME_WORDS)
 
@@ -70,12 +72,13 @@ def _date_and_clock(sample: Sample, chosen: str | None) -> Joined | None:
         return {name: rank for name, rank in ranks.items() if rank is not None and mostly(sample[name], test)}
 
     clocks = holding(_is_clock)
-    dates = holding(is_date) if clocks else {}
+    dates = holding(lambda cell: is_date(re.sub(_MIDNIGHT, "", cell))) if clocks else {}
     if not dates or (chosen and chosen not in dates | clocks):
         return None
     date, clock = (chosen if chosen and chosen in found else best(found, "time") for found in (dates, clocks))
     zones = [name for name in sample if names.tier_of(name, names.ZONE) == 0 and mostly(sample[name], find_zone, 1)]
-    return Joined((("", date), (" ", clock), *((" ", zone) for zone in zones[:1] if all(sample[zone]))))
+    parts = (("", date), (" ", clock), *((" ", zone) for zone in zones[:1] if all(sample[zone])))
+    return Joined(parts, "" if mostly(sample[date], is_date, 1) else _MIDNIGHT)
 
 
 def _agree(first: list[str], second: list[str]) -> bool:

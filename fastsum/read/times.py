@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from fastsum.errors import InputError
 from fastsum.read.arrays import Integers, as_string, is_valid, matches, only_where, to_arrow, values
 from fastsum.read.spellings import Spelled, by_spelling
-from fastsum.read.zones import find_zone, to_utc
+from fastsum.read.zones import AMBIGUOUS_ABBREVIATIONS, find_zone, to_utc
 
 NO_TIME = 0
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -34,6 +34,7 @@ class Clock:
 
     zone: tzinfo = UTC  # of times that name none
     order: str | None = None
+    live: bool = False  # then a date against the order is one bad row
     order_is_inferred: bool = False
     zone_was_needed: bool = False
     at_clock_change: int = 0
@@ -86,13 +87,13 @@ class Clock:
         if group.word("sign"):
             offset, believable = group.offset()
             return _plausible(wall - offset) * (real & believable)
-        zone = self.zone
-        if name := group.word("zone"):
-            zone = find_zone(name) or self.zone
-            if zone is UTC and not find_zone(name):
-                raise InputError(f'"{name}" does not name one time zone. Add --timezone, such as Asia/Kolkata.')
-            return _plausible(to_utc(_plausible(wall), zone)[0]) * real
-        return _plausible(self._localized(wall, zone)) * real
+        if not (name := group.word("zone")):
+            return _plausible(self._localized(wall, self.zone)) * real
+        if (zone := find_zone(name)) is None and self.zone is UTC:
+            if name.lower() in AMBIGUOUS_ABBREVIATIONS:
+                raise InputError(f'"{name}" names several time zones. Add --timezone, such as Asia/Kolkata.')
+            return np.full(len(wall), NO_TIME)
+        return _plausible(to_utc(_plausible(wall), zone or self.zone)[0]) * real
 
     def _localized(self, wall: Integers, zone: tzinfo) -> Integers:
         self.zone_was_needed = True
@@ -103,7 +104,7 @@ class Clock:
         return times
 
     def _learn_order(self, groups: list[Spelled]) -> None:
-        if self.order and not self.order_is_inferred:
+        if self.order and (self.live or not self.order_is_inferred):
             return
         orders, example = {self.order} - {None}, None
         for group in groups:

@@ -1,6 +1,7 @@
 """Twitter's `limit` notices: how many posts the stream has held back since it connected."""
 
-from dataclasses import dataclass
+from collections import OrderedDict
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,9 @@ from fastsum.read.rows import Rows
 from fastsum.read.shape import Shape
 from fastsum.read.times import Clock
 
+_OUT_OF_ORDER_MS = 5_000
+_REMEMBERED = 100_000  # notices, which come about once a second
+
 
 @dataclass
 class Withheld:
@@ -19,11 +23,12 @@ class Withheld:
     count: int = 0
     counted_at: int = 0
     latest_post: int = 0
+    _seen: OrderedDict[tuple[int, int], None] = field(default_factory=OrderedDict)
 
     def increases(self, rows: Rows, shape: Shape, post_times: Integers) -> tuple[tuple[int, int], ...]:
         if not shape.withheld:
             return ()
-        counts, stamps = (arrays.as_string(rows.columns[field]) for field in shape.withheld)
+        counts, stamps = (arrays.as_string(rows.columns[name]) for name in shape.withheld)
         # Old notices have no time of their own, and take that of the post before them.
         previous = np.maximum.accumulate(np.where(post_times > 0, np.arange(len(post_times)), 0))
         nearby = np.where(post_times[previous] > 0, post_times[previous], self.latest_post or post_times.max())
@@ -42,13 +47,13 @@ class Withheld:
         return tuple((time, increase) for time, increase in found if time)
 
     def _advance(self, time: int, count: int) -> int:
-        # A lower count is a new connection, unless it is no newer: then it came out of order, or in two files.
-        if (
-            count < self.count
-            and 0 <= self.counted_at - time < 3_600_000
-            and (time < self.counted_at or 2 * count > self.count)
-        ):
+        if count < self.count and 0 < self.counted_at - time <= _OUT_OF_ORDER_MS:
             return 0
-        increase = count - self.count if count >= self.count else count
+        increase = count - self.count if count >= self.count else count  # a lower count is a new connection
         self.count, self.counted_at = count, time
+        if (time, count) in self._seen:  # the files overlap
+            return 0
+        self._seen[time, count] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
         return increase

@@ -35,7 +35,10 @@ def read_workbook(
         workbook = CalamineWorkbook.from_filelike(file)
         for title in workbook.sheet_names:
             stretches = read_text(
-                Blocks(streams.from_chunks(_as_text(workbook.get_sheet_by_name(title))).readinto1), options
+                Blocks(
+                    streams.from_chunks(_as_text(workbook.get_sheet_by_name(title, load_merged_cells=False))).readinto1
+                ),
+                options,
             )
             try:
                 first = list(islice(stretches, 1))

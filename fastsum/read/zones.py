@@ -9,7 +9,7 @@ import numpy as np
 
 from fastsum.read.arrays import Integers, Mask
 
-# CST, IST, BST and their like are left out: each names several zones.
+AMBIGUOUS_ABBREVIATIONS = frozenset({"ast", "bst", "cst", "gst", "ist", "sst"})
 ABBREVIATIONS = {
     "z": 0, "utc": 0, "gmt": 0, "ut": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3,
     "mez": 1, "mesz": 2, "wat": 1, "sast": 2, "eat": 3, "sgt": 8, "hkt": 8, "jst": 9, "kst": 9, "aest": 10, "aedt": 11,
