@@ -63,20 +63,22 @@ def follow(
     *,
     tail: bool = False,
     speed: float | None = None,
+    keep: bool = False,
     observer: Observer | None = None,
     **options: Any,
 ) -> "Follower":
     """Iterate over the moments of a stream, each once, as soon as it is sure.
 
     `source` is a path, "-", or an iterable of posts (dicts or `(time, text)`) or of tables. `tail` waits at the end of
-    a file for more. `speed` replays at that multiple of real time. The result's `summary()` holds all so far.
+    a file for more. `speed` replays at that multiple of real time. With `keep`, the result's `summary()`
+    holds every moment so far.
     """
     request = make_request(source, options)
     if speed is not None and not speed > 0:
         raise InputError(f"speed cannot be {speed!r}: use a number above 0, such as 60")
     from fastsum.job.live import Follower
 
-    return Follower(request, observer or Observer(), tail, speed)
+    return Follower(request, observer or Observer(), tail=tail, speed=speed, keep=keep)
 
 
 @contextmanager

@@ -77,7 +77,7 @@ class Settings:
     )
     distance: str = _variant("euclidean", "centroid: the distance.", choices=("euclidean", "cosine", "manhattan"))
     frequency_cut: int | None = _variant(None, "centroid: fewest uses of a word; by default scaled.", int, least=1)
-    time_scale: float = _variant(2.0, "centroid: minutes that count as far as a post's words.", float, least=0.01)
+    time_scale: float = _variant(5.0, "centroid: minutes that count as far as a post's words.", float, least=0.01)
     minimum_length: int = _variant(11, "hybrid-tfidf: a shorter post is scored as this long.", int, least=1)
     similarity: float = _variant(0.77, "hybrid-tfidf: skip a post this like a chosen one.", float, least=0, most=1)
     log_base: float = _variant(100.0, "phrase-reinforcement, distance penalty: the base b.", float, least=1.01)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -24,6 +25,11 @@ class Commands(click.Group):
         name = cmd_name.replace("-", "_")
         return getattr(import_module(f"fastsum.cli.{name}"), name) if cmd_name in COMMANDS else None
 
+    def invoke(self, ctx: click.Context) -> object:
+        with suppress(BrokenPipeError):  # whoever reads the output has seen enough
+            return super().invoke(ctx)
+        return None
+
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="fastsum")
@@ -45,8 +51,8 @@ def main(arguments: list[str] | None = None) -> int:
         return _refuse(str(error))
     except click.Abort:
         return INTERRUPTED
-    except SystemExit as stop:  # click's way out of a closed pipe and of shell completion
-        return 0 if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+    except SystemExit as stop:  # shell completion
+        return int(stop.code or 0)
     return status or 0
 
 

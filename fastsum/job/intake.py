@@ -2,16 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from fastsum.arrays import Bools, Ints, to_numpy
+from fastsum.job.method import Method
+from fastsum.job.request import Request
 from fastsum.read import Batch
 from fastsum.store.runs import Run, take_rows
 from fastsum.text.languages import ANY
-from fastsum.text.lexicon import Lexicon
 
+_STRING_COLUMNS = ("text", "author", "id", "language")
 OLD_CODES = {"in": "id"}
 
 
@@ -31,27 +34,34 @@ class Tally:
 
 @dataclass
 class Intake:
-    lexicon: Lexicon
-    language: str
-    since: float
-    until: float
-    blank_reposts: bool
+    request: Request
+    method: Method
 
-    def wanted(self, batch: Batch) -> tuple[Batch, Tally]:
-        # What was withheld need not have matched a keyword.
-        withheld = [] if self.lexicon.keywords else [n for n in batch.withheld if self.since <= n[0] < self.until]
-        tally = Tally(len(batch.time), withheld=withheld)
-        rows = np.flatnonzero((batch.time >= self.since) & (batch.time < self.until))
+    def withheld(self, batch: Batch) -> list[tuple[int, int]]:
+        if self.method.lexicon.keywords:  # what was withheld need not have matched
+            return []
+        return [notice for notice in batch.withheld if self.request.since <= notice[0] < self.request.until]
+
+    def wanted(self, batch: Batch) -> tuple[Ints, Tally]:
+        """The rows to keep."""
+        tally = Tally(len(batch.time), withheld=self.withheld(batch))
+        rows = np.flatnonzero((batch.time >= self.request.since) & (batch.time < self.request.until))
         tally.dropped["time_range"] = len(batch.time) - len(rows)
-        if self.lexicon.keywords:
-            matching = self.lexicon.keywords.any_in(self.lexicon.tokenize(batch.text, rows)[0])
+        if self.method.lexicon.keywords:
+            matching = self.method.lexicon.keywords.any_in(self.method.lexicon.tokenize(batch.text, rows)[0])
             tally.dropped["keyword"] = len(rows) - int(np.count_nonzero(matching))
             rows = rows[matching]
-        return select(batch, rows), tally
+        return rows, tally
 
-    def run(self, batch: Batch) -> Run:
-        labelled = None if batch.language is None or self.language == ANY else self._other_language(batch.language)
-        return Run(replace(batch, language=None), labelled, blank_reposts=self.blank_reposts)
+    def run(self, batch: Batch, written: Ints | None = None) -> Run:
+        labelled = (
+            None
+            if batch.language is None or self.request.settings.language == ANY
+            else self._other_language(batch.language)
+        )
+        # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
+        blank_reposts = self.request.in_files and not self.method.needs_reposts
+        return Run(replace(batch, language=None), labelled, written, blank_reposts=blank_reposts)
 
     def _other_language(self, labels: pa.Array) -> Bools:
         coded = labels.dictionary_encode("encode")
@@ -62,12 +72,28 @@ class Intake:
     def _is_other(self, label: str | None) -> bool:
         """Only a two-letter code counts. Longer ones, such as "und" and "zxx", say that the platform could not tell."""
         code = (label or "").strip().lower().replace("_", "-").partition("-")[0]
-        return len(code) == 2 and code not in ("un", "xx") and OLD_CODES.get(code, code) != self.language
+        return (
+            len(code) == 2 and code not in ("un", "xx") and OLD_CODES.get(code, code) != self.request.settings.language
+        )
+
+
+def join(batches: list[Batch]) -> Batch:
+    if len(batches) == 1:
+        return batches[0]
+    columns: dict[str, Any] = {
+        name: np.concatenate([getattr(batch, name) for batch in batches]) for name in ("time", "repost", "reply")
+    }
+    for name in _STRING_COLUMNS:
+        parts = [(getattr(batch, name), len(batch.time)) for batch in batches]
+        if any(values is not None for values, _ in parts):
+            kind = pa.large_string()
+            columns[name] = pa.concat_arrays([pa.nulls(n, kind) if v is None else v.cast(kind) for v, n in parts])
+    return replace(batches[-1], **columns)
 
 
 def select(batch: Batch, rows: Ints) -> Batch:
     if len(rows) == len(batch.time):
         return batch
-    columns = {name: getattr(batch, name) for name in ("text", "author", "id", "language")}
+    columns = {name: getattr(batch, name) for name in _STRING_COLUMNS}
     taken = {name: take_rows(values, rows) for name, values in columns.items() if values is not None}
     return replace(batch, time=batch.time[rows], repost=batch.repost[rows], reply=batch.reply[rows], **taken)

@@ -36,6 +36,7 @@ def _part(choice: str | Callable[..., Any], modules: dict[str, str], function: s
 class Method:
     settings: Settings
     corpus: Corpus | None = None
+    live: bool = False
 
     def __post_init__(self) -> None:
         settings = self.settings
@@ -59,15 +60,15 @@ class Method:
             raise InputError("a detector must give fastsum.Event(time, start, end), with start before end")
         return events
 
-    def scene(self, posts: Posts, events: list[Event], among: Bools, recorded: int) -> tuple[Scene, dict[str, Ints]]:
+    def scene(self, posts: Posts, events: list[Event], among: Bools) -> tuple[Scene, dict[str, Ints]]:
         """The scene made of the posts `among` these, and the times of those dropped, by reason."""
-        if not self.looks_around:
+        if not self.looks_around and not self.live:
             inside = np.zeros(len(posts), bool)
             for event in events:
                 inside[posts.between(event.start, event.end)] = True
             among = among & inside
         kept, dropped = sift(posts, among, self.drops)
-        return Scene(posts, events, kept, self.settings, self.language, recorded), dropped
+        return Scene(posts, events, kept, self.settings, self.language), dropped
 
     def moments(self, scene: Scene, count_posts: Callable[[Event], int]) -> list[Moment]:
         """An event for which no sentence is left is no moment."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from fastsum.errors import InputError
-from fastsum.job.intake import Intake, Tally
+from fastsum.job.intake import Intake, Tally, select
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
 from fastsum.job.plan import Cut, Survey
@@ -27,13 +27,11 @@ Result = TypeVar("Result")
 
 
 def take_in(batches: Iterable[Batch], request: Request, method: Method, archive: Archive) -> Tally:
-    # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
-    blank_reposts = request.in_files and not method.needs_reposts
-    intake = Intake(method.lexicon, request.settings.language, request.since, request.until, blank_reposts)
+    intake = Intake(request, method)
 
     def take(batch: Batch) -> Tally:
-        batch, tally = intake.wanted(batch)
-        archive.add(intake.run(batch))
+        rows, tally = intake.wanted(batch)
+        archive.add(intake.run(select(batch, rows)))
         return tally
 
     total = Tally()

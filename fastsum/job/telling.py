@@ -36,7 +36,7 @@ class Told:
 def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Ints]]:
     events = [event for event in method.events(part) if cut.owns(event.time)]
     posts = part.posts if method.looks_around else part.posts_of(events)
-    return method.scene(posts, events, np.full(len(posts), True), part.recorded)
+    return method.scene(posts, events, np.full(len(posts), True))
 
 
 def tell(method: Method, part: Slice, cut: Cut) -> Told:

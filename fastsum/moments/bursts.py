@@ -62,15 +62,15 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
 
     proof = part.strongest if part.live else max(strength[onsets], default=0)
     for onset, following in zip(onsets, [*onsets[1:], bins.size], strict=False):
-        proof = max(proof, strength[onset])
-        if proof < PROOF:
-            continue
         if part.live:
-            end = evidence.window_end[min(onset + settle, bins.size - 1)]
+            end = evidence.window_end[onset + settle] if onset + settle < bins.size else bins.size + 1
         else:
             enough = np.searchsorted(evidence.posts, evidence.posts[onset] + TELLING_POSTS) - onset
             length = min(max(enough, bins.spanning(SHORTEST_TELLING)), bins.spanning(LONGEST_TELLING))
             end = min(onset + length, following)
+        proof = max(proof, strength[onset]) if bins.time(end) > part.after else proof
+        if proof < PROOF:
+            continue
         time = bins.time(onset)
         yield Event(time, time - TELLING_LEAD // bins.width * bins.width, bins.time(end), float(strength[onset]))
 

@@ -22,4 +22,4 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
         if volume[peak] > limits[peak]:
             end = min(after + 1, peak + LONGEST_SIDE)
             strength = float(volume[peak] / max(limits[peak], 1))
-            yield Event(part.minute(peak), part.minute(peak - 1), part.minute(end), strength, part.minute(after + 1))
+            yield Event(part.minute(peak), part.minute(peak - 1), part.minute(end), strength, part.minute(after + 2))

@@ -47,17 +47,12 @@ class Slice:
     end: int  # up to here
     supply: Supply = field(repr=False)
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
+    after: int = 0  # live: the moments that were sure by this time have been reported
     strongest: float = 0.0  # live: of the moments reported so far
 
     def minute(self, index: int) -> int:
         """The time at which `volume[index]` begins."""
         return (self.first_minute + int(index)) * MINUTE
-
-    @property
-    def recorded(self) -> int:
-        """The number of its posts, after sampling."""
-        minutes = self.volume[self.start // MINUTE - self.first_minute : -(-self.end // MINUTE) - self.first_minute]
-        return int(np.minimum(minutes, self.supply.max_rate).sum())
 
     @cached_property
     def posts(self) -> Posts:

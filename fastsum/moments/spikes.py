@@ -12,7 +12,7 @@ from fastsum.moments.thresholds import thresholds
 from fastsum.settings import Settings
 
 LIVE_WINDOW = 30  # minutes
-LIVE_FALL = 2  # minutes after its peak at which a live spike is closed, if volume has not risen again
+LIVE_FALL = 1  # minutes after its peak at which a live spike ends; one more shows whether a gap follows
 LONGEST_SIDE = 15  # minutes; no more than a slice's margin
 
 
@@ -80,5 +80,5 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     count = find_spikes(slopes, limits, LIVE_FALL if part.live else LONGEST_SIDE, spikes, strengths)
     for (start, peak, end), strength in zip(spikes[:count].tolist(), strengths.tolist(), strict=False):
         first, last = find_window(volume, start, peak, end, settings.snr, settings.signal_share)
-        sure = part.minute(min(end + 1, peak + LIVE_FALL) + 1)
+        sure = part.minute(peak + LIVE_FALL + 2)
         yield Event(part.minute(peak), part.minute(first), part.minute(last + 1), strength, sure)

@@ -24,7 +24,7 @@ def frequency_cut(posts: int) -> int:
 def _features(scene: Scene, spans: Ints) -> Ints:
     """For each word, the number of its root if that is frequent, else -1."""
     counts = scene.counter.count(spans, NO_CONTENT)
-    cut = scene.settings.frequency_cut or frequency_cut(scene.recorded)
+    cut = scene.settings.frequency_cut or frequency_cut(len(spans))
     common = counts.uses * RARE_FORM >= cut
     words = counts.words[common]
     numbers: dict[str, int] = {}
@@ -43,7 +43,9 @@ def _clusters(scene: Scene) -> list[Ints]:
     spans = whole_posts(posts.tokens, around)
     features = _features(scene, spans)
     origin, unit = scene.events[0].time, settings.time_scale * MINUTE
-    rows = rows_of(posts.tokens, spans, NO_CONTENT, features, (posts.time[around] - origin) / unit, unit=True)
+    rows = rows_of(posts.tokens, spans, NO_CONTENT, features, (posts.time[around] - origin) / unit)
+    # Without IDF, the tags that the posts were collected by decide every distance.
+    rows = rows.weighted(np.log(len(spans) / np.bincount(rows.columns))).at_unit_length()
     peaks = np.array([(event.time - origin) / unit for event in scene.events])
     centres = Centres(np.zeros((features.max(initial=0) + 1, len(peaks))), peaks)
     nearest, distances = k_means(rows, centres, DISTANCES[settings.distance])

@@ -17,11 +17,9 @@ def rank(window: Window) -> Iterator[Span]:
     weights = counts.uses / max(counts.uses.sum(), 1) * np.log2(len(spans) / counts.posts)
     features = np.full(len(scene.posts.vocabulary), -1, np.int32)
     features[counts.words] = np.arange(len(counts.words))
-    rows = rows_of(scene.posts.tokens, spans, NO_CONTENT, features, np.zeros(len(spans)), unit=False)
-    owners = np.repeat(np.arange(len(spans)), np.diff(rows.starts))
-    values = rows.values * weights[rows.columns]
+    rows = rows_of(scene.posts.tokens, spans, NO_CONTENT, features).weighted(weights)
+    owners, values, lengths = rows.owners(), rows.values, rows.lengths()
     scores = np.bincount(owners, values, len(spans)) / np.maximum(spans[:, 2] - spans[:, 1], settings.minimum_length)
-    lengths = np.sqrt(np.bincount(owners, values**2, len(spans)))
 
     while (best := window.best(spans, scores)) is not None:
         yield Span(*spans[best].tolist())

@@ -5,32 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from fastsum.arrays import Bools, Ints
-from fastsum.jit import kernel, unsigned
 from fastsum.store.posts import Posts
-from fastsum.store.runs import OTHER_LANGUAGE, REPLY
-from fastsum.text.copies import OWN, SHOUT_WORDS
-from fastsum.text.marks import FOREIGN, HASHTAG, LINK, MENTION, NATIVE, NOT_PROSE, NUMBER
-from fastsum.text.tokens import Tokens
-
-
-@kernel
-def find_foreign(tokens: Tokens, labelled: Bools, foreign: Bools) -> None:
-    """Posts with more foreign stop words than native ones. A platform's label is one more, except on a shout."""
-    for post in range(len(foreign)):
-        votes = words = 0
-        if tokens.post_marks[post] & FOREIGN or labelled[post]:
-            for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
-                mark = tokens.marks[unsigned(token)]
-                if not mark & (HASHTAG | NOT_PROSE | NUMBER):
-                    votes += (mark & FOREIGN != 0) - (mark & NATIVE != 0)
-                    words += 1
-        foreign[post] = votes + (labelled[post] and words >= SHOUT_WORDS) > 0
-
-
-def _foreign(posts: Posts, _: Bools) -> Bools:
-    foreign = np.empty(len(posts), bool)
-    find_foreign(posts.tokens, posts.flags & OTHER_LANGUAGE != 0, foreign)
-    return foreign
+from fastsum.store.runs import REPLY
+from fastsum.text.copies import OWN
+from fastsum.text.marks import LINK, MENTION
 
 
 def _repeated(posts: Posts, kept: Bools) -> Bools:
@@ -50,7 +28,7 @@ TESTS: dict[str, Callable[[Posts, Bools], Bools]] = {
     "spam": lambda posts, _: posts.spam,
     "copy": lambda posts, _: posts.copies != OWN,
     "repeated": _repeated,
-    "language": _foreign,
+    "language": lambda posts, _: posts.foreign,
 }
 
 

@@ -22,6 +22,19 @@ class Rows(NamedTuple):
     values: Floats
     time: Floats
 
+    def owners(self) -> Ints:
+        """The row of each value."""
+        return np.repeat(np.arange(len(self.time)), np.diff(self.starts))
+
+    def lengths(self) -> Floats:
+        return np.sqrt(np.bincount(self.owners(), self.values**2, len(self.time)))
+
+    def weighted(self, weights: Floats) -> "Rows":
+        return self._replace(values=self.values * weights[self.columns])
+
+    def at_unit_length(self) -> "Rows":
+        return self._replace(values=self.values / np.maximum(self.lengths(), 1e-12)[self.owners()])
+
 
 class Centres(NamedTuple):
     words: Floats  # a row for each word, a column for each centre
@@ -29,7 +42,7 @@ class Centres(NamedTuple):
 
 
 @kernel
-def _gather(tokens: Tokens, spans: Ints, skip: int, features: Ints, unit: bool, rows: Rows) -> None:
+def _gather(tokens: Tokens, spans: Ints, skip: int, features: Ints, rows: Rows) -> None:
     written = 0
     for span in range(len(spans)):
         first = written
@@ -44,20 +57,19 @@ def _gather(tokens: Tokens, spans: Ints, skip: int, features: Ints, unit: bool, 
                 rows.columns[place], rows.values[place] = feature, 0
                 written += 1
             rows.values[place] += 1
-        if unit:
-            squares = 0.0
-            for place in range(first, written):
-                squares += rows.values[place] ** 2
-            for place in range(first, written):
-                rows.values[place] /= math.sqrt(squares)
         rows.starts[span + 1] = written
 
 
-def rows_of(tokens: Tokens, spans: Ints, skip: int, features: Ints, time: Floats, *, unit: bool) -> Rows:
-    """Counts of `features[word]`, which is negative for a word to leave out; with `unit`, scaled to length 1."""
+def rows_of(tokens: Tokens, spans: Ints, skip: int, features: Ints, time: Floats | None = None) -> Rows:
+    """Counts of `features[word]`, which is negative for a word to leave out."""
     room = int((spans[:, 2] - spans[:, 1]).sum())
-    rows = Rows(np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32), np.empty(room), time)
-    _gather(tokens, spans, skip, features, unit, rows)
+    rows = Rows(
+        np.zeros(len(spans) + 1, np.int64),
+        np.empty(room, np.int32),
+        np.empty(room),
+        np.zeros(len(spans)) if time is None else time,
+    )
+    _gather(tokens, spans, skip, features, rows)
     return rows._replace(columns=rows.columns[: rows.starts[-1]], values=rows.values[: rows.starts[-1]])
 
 

@@ -55,7 +55,7 @@ def mixture(rows: Rows, seeds: Floats) -> Ints:
 def _seeds(rows: Rows, scores: Floats, words: int, topics: int) -> Floats:
     """Not at random, so that runs agree: the best sentence, then each time the best that is least like those taken."""
     seeds = np.zeros((words, topics))
-    owners = np.repeat(np.arange(len(scores)), np.diff(rows.starts))
+    owners = rows.owners()
     for topic in range(topics):
         shared = np.bincount(owners, seeds.any(1)[rows.columns], len(scores))
         row = np.lexsort((-scores, shared))[0]
@@ -72,7 +72,8 @@ def best_of_each_topic(window: Window, spans: Ints, scores: Floats) -> Iterator[
         return
     features = np.full(len(scene.posts.vocabulary), -1, np.int32)
     features[words] = np.arange(len(words))
-    rows = rows_of(scene.posts.tokens, spans, NO_CONTENT | HASHTAG, features, np.zeros(len(spans)), unit=by_means)
+    rows = rows_of(scene.posts.tokens, spans, NO_CONTENT | HASHTAG, features)
+    rows = rows.at_unit_length() if by_means else rows
     seeds = _seeds(rows, scores, len(words), window.wanted)
     topic = k_means(rows, Centres(seeds, np.zeros(window.wanted)), EUCLIDEAN)[0] if by_means else mixture(rows, seeds)
     while (best := window.best(spans, scores)) is not None:

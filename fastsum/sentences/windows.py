@@ -31,7 +31,6 @@ class Scene:
     kept: Ints  # the posts, in order, that passed the method's filter: all around, or only those in some event
     settings: Settings
     language: LanguageDetector
-    recorded: int  # posts in the slice, loaded or not
     _shared: dict[Any, Any] = field(default_factory=dict)
 
     def shared(self, work: Callable[["Scene"], Result]) -> Result:

@@ -11,10 +11,11 @@ from fastsum.arrays import Bools, Ints, string_buffers
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.read import permalink
 from fastsum.store.census import Census
-from fastsum.store.runs import REPOST, Piece
+from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece
 from fastsum.summary import Sentence
 from fastsum.text.copies import judge_copies
 from fastsum.text.fingerprints import fingerprints
+from fastsum.text.foreign import find_foreign
 from fastsum.text.lexicon import Lexicon
 
 SAMPLE_BITS = 16
@@ -79,6 +80,10 @@ class Posts:
         return self.flags & REPOST != 0
 
     @cached_property
+    def foreign(self) -> Bools:
+        return find_foreign(self.tokens, self.flags & OTHER_LANGUAGE != 0)
+
+    @cached_property
     def kinds(self) -> Ints:
         return self.lexicon.kinds_in(self.tokens)
 
@@ -100,19 +105,20 @@ class Posts:
                     break
                 sources.append(self._source(twin))
                 twin += direction
-        id, name, platform = min(sources, key=lambda source: (not source[0], source[0] or ""))
-        return Sentence(text, to_datetime(time), id, name, permalink(platform, id) if id and platform else None)
+        id, name, platform, written = min(sources, key=lambda source: (not source[0], source[0] or ""))
+        url = permalink(platform, id) if id and platform else None
+        return Sentence(text, to_datetime(time if written is None else written), id, name, url)
 
-    def _source(self, post: int) -> tuple[str | None, str | None, str | None]:
+    def _source(self, post: int) -> tuple[str | None, str | None, str | None, int | None]:
         place = self._order.item(post)
         number = bisect_right(self._piece_starts, place) - 1
         row = self._pieces[number].rows.item(place - self._piece_starts[number])
-        ids, authors = self._credits[number]
-        id = None if ids is None else ids[row].as_py()
-        author = None if authors is None else authors[row].as_py()
-        return None if id is None else str(id), author, self._pieces[number].run.platform
+        id, author, written = [None if column is None else column[row].as_py() for column in self._credits[number]]
+        return None if id is None else str(id), author, self._pieces[number].run.platform, written
 
     @cached_property
     def _credits(self) -> list[list[pa.Array | None]]:
-        tables = [piece.table for piece in self._pieces]
-        return [[table[name] if name in table.schema.names else None for name in ("id", "author")] for table in tables]
+        tables = [(piece.table, piece.table.schema.names) for piece in self._pieces]
+        return [
+            [table[name] if name in held else None for name in ("id", "author", "written")] for table, held in tables
+        ]

@@ -78,7 +78,15 @@ def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
 
 
 class Run:
-    def __init__(self, batch: Batch, other_language: Bools | None = None, *, blank_reposts: bool = False) -> None:
+    def __init__(
+        self,
+        batch: Batch,
+        other_language: Bools | None = None,
+        written: Ints | None = None,
+        *,
+        blank_reposts: bool = False,
+    ) -> None:
+        """`written` are the posts' own times, where a live stream counts late ones at another."""
         self.origin, self.platform = batch.origin, batch.platform
         self.census, self._order = take_census(batch.time)
         self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
@@ -96,6 +104,7 @@ class Run:
             "author": batch.author,
             "id": batch.id,
             "language": batch.language,
+            "written": None if written is None else to_arrow(written),
         }
         self._table = pa.record_batch({name: values for name, values in columns.items() if values is not None})
 

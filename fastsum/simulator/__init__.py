@@ -1,0 +1,1 @@
+"""A seeded simulator of posts about a match between invented teams, for the demo, the tests and benchmarks."""
