@@ -19,7 +19,7 @@ def events_table(score: EventScore, missed: Sequence[Event]) -> str:
         ("Median time error", error),
     ]
     kinds = [(one_line(kind), f"{told} of {listed}") for kind, (told, listed) in score.told.items()]
-    text = _table([*totals, ("", ""), ("Key events", "Told"), *kinds] if kinds else totals)
+    text = table([*totals, ("", ""), ("Key events", "Told"), *kinds] if kinds else totals)
     if missed:
         text += "\n\nMissed (times in UTC)"
     for event in missed:
@@ -38,9 +38,9 @@ def rouge_table(score: RougeScore, references: int) -> str:
         )
     measures = {"ROUGE-1": score.rouge_1, "ROUGE-2": score.rouge_2, "ROUGE-SU": score.rouge_su}
     rows = [(name, f"{o.precision:.3f}", f"{o.recall:.3f}", f"{o.f1:.3f}") for name, o in measures.items()]
-    return f"{scope}\n\n" + _table([("", "Precision", "Recall", "F1"), *rows])
+    return f"{scope}\n\n" + table([("", "Precision", "Recall", "F1"), *rows])
 
 
-def _table(rows: Sequence[tuple[str, ...]]) -> str:
+def table(rows: Sequence[tuple[str, ...]]) -> str:
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, others)]).rstrip() for name, *cells in rows)
