@@ -86,7 +86,11 @@ def select(array: pa.Array, keep: Mask) -> pa.Array:
 
 def only_where(array: pa.Array, keep: Mask) -> pa.Array:
     """The array with nulls in the other rows."""
-    return array if keep.all() else pc.if_else(to_arrow(keep), array, pa.nulls(len(array), array.type))
+    if keep.all():
+        return array
+    if array.offset or pa.types.is_null(array.type):
+        return pc.if_else(to_arrow(keep), array, pa.nulls(len(array), array.type))
+    return pa.Array.from_buffers(array.type, len(array), [_bitmap(keep & is_valid(array)), *array.buffers()[1:]])
 
 
 def matches(array: pa.Array, pattern: str) -> Mask:

@@ -38,7 +38,8 @@ class Assembler:
         for rows in stretches:
             waiting.append(rows)
             try:
-                self._times(rows) if doubt else None
+                if doubt:
+                    self._times(rows)
                 while waiting:
                     yield self._batch(waiting[0])
                     self.records_before += waiting.pop(0).records

@@ -10,18 +10,21 @@ import pyarrow as pa
 
 from fastsum.errors import InputError
 from fastsum.read.limits import BLOCK_BYTES, MAX_BLOCK_RECORDS, MAX_RECORD_BYTES, MIB
-from fastsum.read.streams import DamagedStreamError
+from fastsum.read.streams import DamagedStreamError, Stream
 
 Parsed = TypeVar("Parsed")
-_WORKERS = min(4, os.cpu_count() or 1)
+WORKERS = min(4, os.cpu_count() or 1)
 
 
 class Blocks:
     """`read_into` returns 0 at the end, and None when a live source has nothing more for now."""
 
-    def __init__(self, read_into: Callable[[memoryview], int | None], *, live: bool = False) -> None:
+    def __init__(
+        self, read_into: Callable[[memoryview], int | None], *, live: bool = False, file: Stream | None = None
+    ) -> None:
         self._read_into = read_into
         self.live = live
+        self.file = file  # what it reads from, if that is at hand
         self.ended = False
         self.damage: str | None = None
         self._buffer = memoryview(b"")
@@ -78,7 +81,7 @@ class Blocks:
 def check_record_count(count: int) -> None:
     if count > MAX_BLOCK_RECORDS:
         raise InputError(
-            f"it has over {MAX_BLOCK_RECORDS:,} blank or tiny lines within {BLOCK_BYTES // MIB} MiB, "
+            f"it has over {MAX_BLOCK_RECORDS:,} blank or tiny records within {BLOCK_BYTES // MIB} MiB, "
             "which is the limit. Is it a file of posts?"
         )
 
@@ -97,11 +100,11 @@ def parse_all(parse: Callable[[memoryview], Parsed], blocks: Iterable[memoryview
     if not threaded:
         yield from map(parse, blocks)
         return
-    with ThreadPoolExecutor(_WORKERS, "fastsum-parse") as pool:
+    with ThreadPoolExecutor(WORKERS, "fastsum-parse") as pool:
         running: deque[Future[Parsed]] = deque()
         for block in blocks:
             running.append(pool.submit(parse, block))
-            if len(running) > _WORKERS:
+            if len(running) > WORKERS:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -96,7 +96,8 @@ def _with_time(shape: Shape, sample: Sample, chosen: str | None) -> Shape:
 def _find_text(sample: Sample, by_name_only: bool) -> str:
     wordy = [name for name, cells in sample.items() if mostly(cells, _is_words, share=0.2)]
     ranks = {name: rank for name in wordy if (rank := _text_rank(name)) is not None}
-    ranks = {name: ranks[name] for name in well_filled(sample, list(ranks))}
+    plainly_named = [name for name in ranks if names.tier_of(name, names.TEXT[:2]) is not None]
+    ranks = {name: ranks[name] for name in well_filled(sample, plainly_named or list(ranks))}
     if not ranks:  # the first rows may be all digits or all empty
         ranks = {name: tier for name in sample if (tier := names.tier_of(name, names.TEXT[:2])) is not None}
         ranks = {name: tier for name, tier in ranks.items() if not mostly(sample[name], is_long_id)}

@@ -33,7 +33,7 @@ _NEED_SEEKING = (_PARQUET, _ARROW_FILE, _ZIP, _OLD_EXCEL)
 class Opener:
     options: ReadOptions
     advance: Callable[[float], None] = lambda share: None
-    text_blocks: Callable[[Stream], Blocks] = lambda stream: Blocks(stream.readinto1)
+    text_blocks: Callable[[Stream], Blocks] = lambda stream: Blocks(stream.readinto1, file=stream)
     depth: int = 0
 
     def members(self, name: str, stream: Stream) -> Iterator[Member]:
@@ -96,8 +96,8 @@ class Opener:
         try:
             if head.startswith(_PARQUET):
                 # By its path, Arrow reads it without taking Python's lock.
-                by_path = isinstance(path := getattr(file, "name", None), str) and isinstance(file, Stream)
-                yield from tables.read_parquet(pa.OSFile(path) if by_path else file, self.options, self.advance)
+                source = pa.OSFile(str(path)) if (path := streams.path_of(file)) else file
+                yield from tables.read_parquet(source, self.options, self.advance)
             elif head.startswith(_ARROW_FILE):
                 reader = pa.ipc.open_file(file)
                 yield from tables.read_batches(map(reader.get_batch, range(reader.num_record_batches)), self.options)

@@ -10,16 +10,22 @@ import pyarrow as pa
 
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask
+from fastsum.read.blocks import check_record_count
 
 Keys = tuple[str | int, ...]  # the way from a record to one of its fields
 
 
-@cache
-def _database() -> Any:
+def connect(**settings: Any) -> Any:
     import duckdb
 
-    settings = {"threads": 1, "autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    return duckdb.connect(config={**settings, "enable_external_access": False})
+    return duckdb.connect(
+        config={"autoinstall_known_extensions": False, "autoload_known_extensions": False, **settings}
+    )
+
+
+@cache
+def _database() -> Any:
+    return connect(threads=1, enable_external_access=False)
 
 
 class _Stream:
@@ -41,24 +47,35 @@ def query(sql: str, **columns: pa.Array) -> list[pa.Array]:
     return [arrays.in_one_piece(column) for column in result.columns]
 
 
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
 def _path(keys: Keys, suffix: str = "") -> str:
-    """A JSON path as an SQL string."""
     steps = (f"[{key}]" if isinstance(key, int) else "." + json.dumps(key, ensure_ascii=False) for key in keys)
-    return "'$" + "".join(steps).replace("'", "''") + suffix + "'"
+    return literal("$" + "".join(steps) + suffix)
+
+
+def _query_records(select: str, paths: str, records: pa.Array) -> list[pa.Array]:
+    """`found` is the list of values at the paths, and null for a record that is not JSON."""
+    import duckdb
+
+    sql = f"SELECT {select} FROM (SELECT {{}}(json_extract_string(record, $paths)) AS found FROM input)"
+    try:
+        return query(sql.format("").replace("$paths", paths), record=records)
+    except (duckdb.InvalidInputException, pa.ArrowException, OSError):
+        return query(sql.format("TRY").replace("$paths", paths), record=records)  # which is a quarter slower
 
 
 def extract(records: pa.Array, fields: Sequence[Keys]) -> tuple[list[pa.Array], Mask]:
     """A string column for each field, and which records are JSON."""
-    picks = ", ".join(f"found[{number}]" for number in range(1, len(fields) + 1))
-    found = f"TRY(json_extract_string(record, [{', '.join(map(_path, fields))}]))"
-    *columns, parsed = query(
-        f"SELECT {picks}, found IS NOT NULL FROM (SELECT {found} AS found FROM input)", record=records
-    )
+    picks = "".join(f"found[{number}], " for number in range(1, len(fields) + 1))
+    *columns, parsed = _query_records(picks + "found IS NOT NULL", f"[{', '.join(map(_path, fields))}]", records)
     return columns, arrays.is_true(parsed)
 
 
 def unpack(records: pa.Array, keys: Keys, many: bool) -> tuple[pa.Array, Integers, Mask]:
     """The object or list of objects within each record, the record of each object, and which records are JSON."""
-    path = _path(keys, "[*]") if many else f"[{_path(keys)}]"
-    (lists,) = query(f"SELECT TRY(json_extract_string(record, {path})) FROM input", record=records)
+    (lists,) = _query_records("found", _path(keys, "[*]") if many else f"[{_path(keys)}]", records)
+    check_record_count(len(lists.values))
     return lists.flatten(), arrays.values(lists.value_parent_indices(), np.int64), arrays.is_valid(lists)

@@ -70,7 +70,7 @@ def _decode_some(records: pa.Array) -> Iterator[object]:
     budget = MAX_RECORD_BYTES // 8  # Python objects take many times the size of their JSON
     for number in spread(len(records)):
         record = records[number].as_buffer()
-        with suppress(msgspec.DecodeError, RecursionError):
+        with suppress(msgspec.DecodeError, RecursionError, UnicodeDecodeError):
             yield _decode(record)
         if (budget := budget - record.size) < 0:
             return

@@ -1,6 +1,5 @@
-"""Reading JSON records of any shape."""
+"""From JSON records of any shape to rows."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -13,12 +12,8 @@ from fastsum.errors import InputError
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask, is_valid, only_where
 from fastsum.read.batch import ReadOptions
-from fastsum.read.blocks import Blocks, parse_all
 from fastsum.read.json_fields import extract, unpack
 from fastsum.read.json_layout import Layout, find_layout
-from fastsum.read.json_records import Lines, Objects
-from fastsum.read.json_tables import as_records
-from fastsum.read.limits import MAX_RECORD_BYTES
 from fastsum.read.rows import Rows
 from fastsum.read.sample import NotPostsError
 
@@ -31,21 +26,9 @@ class JsonReader:
     live: bool
     unit: str
     layout: Layout | None = None
+    one_layout: bool = False  # look for no second one
     _doubt: NotPostsError | None = None
     _unexplained: int = 0
-    _one_layout: bool = False
-
-    def read(self, blocks: Blocks, records: Lines | Objects) -> Iterator[Rows]:
-        if _is_one_huge_object(blocks, records):
-            blocks.drop(blocks.pending.tobytes().index(b"{") + 1)  # which leaves the objects within it outermost
-            records, self.unit, self._one_layout = Objects(b""), Objects.unit, True
-        cut = blocks.cut(records.whole_records)
-        while self.layout is None and (block := next(cut, None)) is not None:
-            stored = records.split(block)
-            yield from self.rows(as_records(stored) if blocks.ended else stored)
-        for found in parse_all(lambda block: self.rows(records.split(block)), cut, not (self.live or blocks.ended)):
-            yield from found
-        self.finish()
 
     def finish(self) -> None:
         if self.layout is None and self._doubt:
@@ -60,7 +43,7 @@ class JsonReader:
             return [Rows(self.unit, len(records), unreadable=_unreadable(stored, extract(records, [("id",)])[1]))]
         rows, parsed, explained = self._extract(records, layout)
         rows.unreadable = _unreadable(stored, parsed)
-        if (others := parsed & ~explained).any() and not self._one_layout:
+        if (others := parsed & ~explained).any() and not self.one_layout:
             with suppress(InputError):
                 second = find_layout(arrays.select(records, others), self.options, by_name_only=True)
                 if self._is_another_kind(second, layout):
@@ -105,23 +88,16 @@ class JsonReader:
         if not present.all():
             rows = _only_rows(rows, present)
         assert rows.numbers is not None
-        accounted = np.any([is_valid(rows.value(source)) for source in shape.text], axis=0) | rows.any_set(
-            shape.notices
-        )
         explained = np.zeros(len(records), np.bool_)
-        explained[rows.numbers[accounted | bool(shape.only)]] = True
+        explained[rows.numbers[accounted_for(rows)]] = True
         return rows, parsed, explained
 
 
-def _is_one_huge_object(blocks: Blocks, records: Lines | Objects) -> bool:
-    """Such as a whole chat under "comments", too large to be one record."""
-    if blocks.live or not bytes(blocks.pending[:100]).lstrip().startswith(b"{"):
-        return False
-    while not blocks.ended and not records.whole_records(blocks.pending):
-        if len(blocks.pending) > MAX_RECORD_BYTES:
-            return True
-        blocks.fill()
-    return False
+def accounted_for(rows: Rows) -> Mask:
+    """The rows that are either posts of their shape, or known not to be posts."""
+    assert rows.shape
+    has_text = np.any([is_valid(rows.value(source)) for source in rows.shape.text], axis=0)
+    return has_text | rows.any_set(rows.shape.notices) | bool(rows.shape.only)
 
 
 def _unreadable(stored: pa.Array, parsed: Mask) -> Integers:

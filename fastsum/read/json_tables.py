@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
+from fastsum.read.blocks import check_record_count
 from fastsum.read.json_records import Lines
 from fastsum.read.limits import MAX_COLUMNS
 
@@ -13,7 +14,7 @@ from fastsum.read.limits import MAX_COLUMNS
 def as_records(stored: pa.Array) -> pa.Array:
     """A record for each row if `stored` is such a table; otherwise `stored`."""
     if len(stored) - stored.null_count == 1:
-        with suppress(msgspec.DecodeError, RecursionError):
+        with suppress(msgspec.DecodeError, RecursionError, UnicodeDecodeError):
             document = stored.drop_null()[0].as_buffer()
             if rows := _rows(msgspec.json.decode(document, type=dict[str, list[msgspec.Raw] | dict[str, msgspec.Raw]])):
                 return Lines(b"").split(memoryview(b"".join(row.replace(b"\n", b" ") + b"\n" for row in rows)))
@@ -22,6 +23,7 @@ def as_records(stored: pa.Array) -> pa.Array:
 
 def _rows(table: dict[str, Any]) -> list[bytes]:
     parts = list(table.values())
+    check_record_count(max(map(len, parts), default=0))
     if table.keys() >= {"columns", "data"}:  # orient="split"
         names = [str(msgspec.json.decode(name)) for name in table["columns"]]
         cells = (msgspec.json.decode(row, type=list[msgspec.Raw]) for row in table["data"])

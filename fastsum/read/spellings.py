@@ -44,6 +44,12 @@ _PATTERNS = (
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)[t _-](?P<hour>\d\d):?(?P<minute>\d\d):?(?P<second>\d\d)?" + _ZONE,
     *(rf"{CLOCK}{_ZONE}(?:,| -| \xc2\xb7)? {date}" for date in _DATES),
 )
+# Compiling the patterns takes as long as reading a small file, so this turns most other strings away first.
+_MAY_BE_DATE = re.compile(
+    rf"[\s']*(?:\d+[-/.] ?\d+[-/.] ?\d|\d{{8}}[t _-]\d|\d+[:.h]\d\d.*[-/. ]\d\d|{_WEEKDAY}"
+    rf"(?:\d+[-/.]\d+[-/.]\d|\d+\w?\w?[-/. ]+(?:{'|'.join(_MONTHS)})|(?:{'|'.join(_MONTHS)})\w*[-. ]+\d))".encode(),
+    re.IGNORECASE,
+)
 
 
 @cache
@@ -52,7 +58,7 @@ def _compiled(pattern: str) -> re.Pattern[bytes]:
 
 
 def match_spelling(written: bytes) -> re.Match[bytes] | None:
-    if len(written) > _LONGEST or not re.search(rb"\d[-/. ].*\d|\d{8}[T_]", written):
+    if len(written) > _LONGEST or not _MAY_BE_DATE.match(written):
         return None
     return next(filter(None, (_compiled(pattern).fullmatch(written) for pattern in _PATTERNS)), None)
 
@@ -70,9 +76,11 @@ class Spelled:
 
     def number(self, part: str) -> Integers:
         """Zero where the spelling has no such part."""
+        start, end = self.match.span(part) if self.word(part) else (0, 0)
         total = np.zeros(len(self.rows), np.int64)
-        for position in range(*self.match.span(part)) if self.word(part) else ():
-            total = total * 10 + (self.characters[:, position] - ord("0"))
+        for position in range(start, end):
+            total *= 10
+            total += self.characters[:, position] & 0x0F
         return total
 
     def wall_clock(self, order: str | None) -> tuple[Integers, Mask]:
@@ -96,8 +104,8 @@ class Spelled:
             day, month = self.number("first"), self.number("middle")
         if (
             order == "mdy"
-            and (self.word("first") or b"." in self.match.string[: self.match.start("year")])
             and not name
+            and self.match.start("year") > self.match.start("first" if self.word("first") else "day")
         ):
             day, month = month, day
         if len(self.word("year")) == 2:

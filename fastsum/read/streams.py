@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from fastsum.read.limits import MAX_ZSTD_WINDOW_LOG, MIB
@@ -35,6 +36,12 @@ class _Chunks(io.RawIOBase):
 
 def from_chunks(chunks: Iterable[bytes]) -> Stream:
     return io.BufferedReader(_Chunks(chunks))
+
+
+def path_of(stream: Any) -> Path | None:
+    """Where the stream is on disk, if it is a file that a library can open for itself."""
+    name = getattr(stream, "name", None) if isinstance(stream, Stream) else None
+    return Path(name).resolve() if isinstance(name, str) and stream.seekable() else None
 
 
 def chunks_of(stream: Any) -> Iterator[bytes]:

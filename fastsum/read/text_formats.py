@@ -52,9 +52,9 @@ def _start(blocks: Blocks, head: bytes, options: ReadOptions, complete: bool) ->
     ):
         raise NotPostsError("it is a part of an X archive that holds no posts. Name the archive, or its tweets.js.")
     if (records := find_records(head)) and (complete or head.strip() != b"{"):
-        from fastsum.read.json_rows import JsonReader
+        from fastsum.read.json_text import read_json
 
-        return JsonReader(options, blocks.live, records.unit).read(blocks, records)
+        return read_json(blocks, records, options)
     from fastsum.read.csv_header import find_table
     from fastsum.read.csv_rows import CsvReader
 

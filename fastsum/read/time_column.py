@@ -93,10 +93,10 @@ def _refuse_unusable(name: str, cells: list[str]) -> None:
         (is_date, "dates without a time of day"),
         (_is_clock, "times of day without a date"),
         (_ROUNDED.fullmatch, "times that a spreadsheet has rounded"),
-        (lambda cell: True, "nothing that reads as a time"),
+        (lambda cell: not is_time(cell), "nothing that reads as a time"),
     ):
         if mostly(cells, test):
             raise NotPostsError(
-                f'the column "{name}" holds {fault}, such as {listing(cells[:1])}. '
+                f'the column "{name}" holds {fault}, such as {listing([next(filter(test, cells))])}. '
                 "Export full times, such as 2024-03-16 19:55:04, or name another column with --time-column."
             )

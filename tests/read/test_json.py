@@ -118,7 +118,7 @@ def test_tables_as_pandas_writes_them(read, orient):
 
 
 def test_one_object_larger_than_a_record(read, small_blocks, monkeypatch):
-    for module in ("blocks", "json_rows"):
+    for module in ("blocks", "json_text"):
         monkeypatch.setattr(f"fastsum.read.{module}.MAX_RECORD_BYTES", 9000)
     assert len(read(json.dumps({"video": {"title": "The final"}, "comments": flat(500)})).texts) == 500
     with pytest.raises(InputError, match="limit"):
@@ -202,3 +202,25 @@ def test_permalinks():
         == "https://example.org/users/a/statuses/7"
     )
     assert permalink(None, "12345678") is permalink("twitter", "12") is permalink("mastodon", "javascript:x") is None
+
+
+@pytest.mark.parametrize("odd_line", ["", '{"cut', "7", "null", '{"user": "a string"}', "{}", '{"a": 1} {"b": 2}'])
+def test_a_large_file_gives_the_same_whether_scanned_or_read_in_blocks(read, monkeypatch, odd_line):
+    monkeypatch.setattr("fastsum.read.json_scan.BATCH_ROWS", 500)
+    monkeypatch.setattr("fastsum.read.json_scan.BLOCK_BYTES", 1000)
+    monkeypatch.setattr("fastsum.read.blocks.BLOCK_BYTES", 300_000)
+    tweets = [lines(tweet(f"post {i}", user={"screen_name": "ann"})) + "\r\n" * (i % 9 == 0) for i in range(9000)]
+    content = "".join([*tweets[:8000], odd_line + "\n", *tweets[8000:]])
+    scanned = read(content)
+    monkeypatch.setattr("fastsum.read.json_text.can_scan", lambda *_: False)
+    in_blocks = read(content)
+    assert scanned.texts == in_blocks.texts == [f"post {i}" for i in range(9000)]
+    assert (scanned.notices, scanned.column("id")) == (in_blocks.notices, in_blocks.column("id"))
+
+
+@pytest.mark.parametrize("name", ["v1.1", "gnip", "jetstream", "mastodon"])
+def test_shapes_in_a_large_file(read, small_blocks, name):
+    record, (repost, _, id_) = SHAPES[name]
+    result = read(lines(*[record] * 100))
+    assert len(result.batches) == 1
+    assert (result.texts, result.column("repost"), result.column("id")) == ([FULL] * 100, [repost] * 100, [id_] * 100)
