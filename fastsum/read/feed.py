@@ -24,11 +24,8 @@ class Feed:
 
     def weight(self, item: Any) -> int:
         """A batch is not drawn far ahead."""
-        return (
-            1
-            if isinstance(item, dict | str | bytes) or (isinstance(item, tuple) and isinstance(item[-1], str))
-            else 5000
-        )
+        is_pair = isinstance(item, tuple) and str in map(type, item[:3])
+        return 1 if is_pair or isinstance(item, dict | str | bytes) else self.capacity // 10
 
     def _draw(self, source: Iterable[Any]) -> None:
         try:

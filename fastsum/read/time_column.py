@@ -40,7 +40,8 @@ def find_time(sample: Sample, chosen: str | None) -> Value | None:
     whole = [name for name in candidates if _holds_times(name, sample[name], bool(chosen))]
     split = _date_and_clock(sample, chosen)
     whole = well_filled(sample, [name for name in whole if not (split and name in fields_of(split))])
-    if split and not any(names.tier_of(name, names.TIME) is not None for name in whole):
+    has_zone = split and len(split.parts) > 2
+    if split and (has_zone or not any(names.tier_of(name, names.TIME) is not None for name in whole)):
         return split
     if whole:
         return best({name: _rank(name) or 0 for name in whole}, "time", lambda a, b: _agree(sample[a], sample[b]))

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pandas as pd
@@ -122,7 +123,7 @@ def test_one_object_larger_than_a_record(read, small_blocks, monkeypatch):
         monkeypatch.setattr(f"fastsum.read.{module}.MAX_RECORD_BYTES", 9000)
     assert len(read(json.dumps({"video": {"title": "The final"}, "comments": flat(500)})).texts) == 500
     with pytest.raises(InputError, match="limit"):
-        read(lines(*flat(3), {"time": EPOCH, "text": "a" * 10_000}))
+        read(gzip.compress(lines(*flat(3), {"time": EPOCH, "text": "a" * 10_000}).encode()))
 
 
 @pytest.mark.parametrize(

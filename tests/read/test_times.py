@@ -126,3 +126,8 @@ def test_time_from_tweet_ids(read):
 def test_bad_options(read, option):
     with pytest.raises(InputError, match="unknown"):
         read(table(KICK_OFF), **option)
+
+
+def test_a_column_of_offsets_beats_an_abbreviation(read):
+    header = "CREATED_AT,DATE,TIME,TIMEZONE,TWEET\n"
+    assert read(header + "2024-03-17 01:25:04 IST,2024-03-17,01:25:04,+0530,what a goal\n").times == [KICK_OFF]
