@@ -18,7 +18,7 @@ from fastsum.sentences.windows import Scene
 from fastsum.store.runs import REPOST
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
-HEADING_WORDS = 4
+HEADING_WORDS = 3
 MOST_STEPS = 3000  # of a stretch's volume; a longer one is counted in longer steps
 
 
@@ -93,10 +93,10 @@ def summary_of(survey: Survey, method: Method, results: Iterable[Told]) -> Summa
 
 
 def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple[str, ...]:
-    """Its top names, but for those that most stretches share."""
-    words = {word.lower(): word for word in sorted(topic, key=lambda word: (-topic[word], word))}
-    own = [word for lower, word in words.items() if stretches < 3 or 2 * common[lower] <= stretches]
-    return tuple((own or list(words.values()))[:HEADING_WORDS])
+    """Its top hashtags or, where it has few, its top names; but not those that most stretches share."""
+    words = list({word.lower(): word for word in sorted(topic, key=lambda word: (-topic[word], word))}.values())
+    own = [word for word in words if stretches < 3 or 2 * common[word.lower()] <= stretches]
+    return tuple((own or words)[:HEADING_WORDS])
 
 
 def _stretch(span: Span, posts: int, volume: Ints, keywords: tuple[str, ...]) -> Stretch:

@@ -9,36 +9,48 @@ from numpy.lib.stride_tricks import sliding_window_view
 from fastsum.arrays import Floats, Ints
 from fastsum.clock import MINUTE, SECOND
 from fastsum.moments.bins import Bins, choose_bins, recorded_since
-from fastsum.moments.evidence import TOP_WORDS, Stream, Windows, reduce_posts, volume_evidence, word_evidence
+from fastsum.moments.evidence import (
+    OPEN_SHARE,
+    TOP_WORDS,
+    Stream,
+    Windows,
+    reduce_posts,
+    volume_evidence,
+    word_evidence,
+)
 from fastsum.moments.slices import Event, Slice
 from fastsum.settings import Settings
 from fastsum.store.posts import Posts
 from fastsum.text import marks
 from fastsum.text.copies import OWN, TEMPLATE
 
-# The window that opens at each bin holds about WINDOW_POSTS, within these limits.
-WINDOW_POSTS = 30
-SHORTEST_WINDOW, LONGEST_WINDOW, SHORTEST_LIVE_WINDOW = 40 * SECOND, 90 * SECOND, 30 * SECOND
-RECENT, PAST, VOLUME_PAST = 90 * SECOND, 10 * MINUTE, 2 * MINUTE
+# docs/method.md explains these, and how they were chosen.
+WINDOW_POSTS = 45  # in the window that opens at each bin, within the limits below
+SHORTEST_WINDOW = 40 * SECOND
+SHORTEST_LIVE_WINDOW = 30 * SECOND
+LONGEST_WINDOW = 90 * SECOND
+RECENT = 150 * SECOND  # words must rise against this much of the past
+PAST = 10 * MINUTE  # and against this much
+VOLUME_PAST = 2 * MINUTE
 WARM_UP = MINUTE  # after the start of a recording or a gap, before anything can be compared
 
 FEELING_WEIGHT, NUMBER_WEIGHT, TERM_WEIGHT = 0.3, 0.5, 3.0
-RANK_DECAY = 0.8
-OPEN_SHARE = 0.3  # of posts with a hashtag, from which a stream is wholly an open network and not a thread
-THREAD_WORDS, THREAD_VOLUME = 0.15, 1.7  # weights in a thread, against 1 on an open network
+RANK_WEIGHTS = np.array([1, 0.8, 0.64, 0])  # of a bin's top words
+LEVEL, LEVEL_POWER, LEAST_LEVEL = 1.35, 0.45, 3.0  # ordinary word evidence, as a power of the posts in a window
 VOLUME_UNIT = 5.0
 CROWD = 350  # posts in a window, above which evidence is per post: in a large enough crowd any ripple is significant
+THREAD_BANTER = 8.0  # in a thread, word evidence up to this is ignored
+THREAD_WORDS, THREAD_VOLUME = 0.5, 1.7  # weights in a thread, against 1 on an open network
 THRESHOLD = 2.8
-LEVEL, LEVEL_POWER = 2.2, 0.3
 PROOF = 1.6  # weaker moments are believed only in a stream that has one this strong
 
-LEAD, SETTLE, LIVE_SETTLE = 30 * SECOND, 40 * SECOND, 15 * SECOND  # a peak tops the evidence this long before and after
+LEAD, SETTLE = 40 * SECOND, 45 * SECOND  # a peak tops the evidence for this long before and after
+LIVE_SETTLE = 15 * SECOND
 CLOSE, ECHO = MINUTE, 2 * MINUTE
-STIRRING_SHARE, ECHO_SHARE = (
-    0.2,
-    0.5,
-)  # of a close neighbour's strength, below which other words do not set a peak apart
-TELLING_LEAD, SHORTEST_TELLING, LONGEST_TELLING, TELLING_POSTS = 10 * SECOND, 70 * SECOND, 2 * MINUTE, 200
+STIRRING_SHARE, ECHO_SHARE = 0.2, 0.5  # of a close peak's strength, below which other words do not set a peak apart
+
+TELLING_POSTS = 200  # that a moment is told from, within the limits below
+TELLING_LEAD, SHORTEST_TELLING, LONGEST_TELLING = 10 * SECOND, 70 * SECOND, 150 * SECOND
 
 
 class Evidence(NamedTuple):
@@ -104,13 +116,12 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     # together and talk to each other: jokes burst like events, and only the size of the reaction tells them apart.
     openness = np.minimum((stream.tagged[now] - stream.tagged[past]) / (before + 1) / OPEN_SHARE, 1)
     usual = rate * length
-    level = np.maximum(LEVEL * np.maximum(usual, 1) ** LEVEL_POWER, 3) * np.maximum(usual / CROWD, 1) ** (
+    level = np.maximum(LEVEL * np.maximum(usual, 1) ** LEVEL_POWER, LEAST_LEVEL) * np.maximum(usual / CROWD, 1) ** (
         1 - LEVEL_POWER
     )
     crowd = (running[now] - running[volume_since]) / np.maximum(now - volume_since, 1) * length / CROWD
-    strength = (
-        (THREAD_WORDS + (1 - THREAD_WORDS) * openness) * (scores[:, :3] * RANK_DECAY ** np.arange(3)).sum(1) / level
-    )
+    by_words = (scores * RANK_WEIGHTS).sum(1) / level
+    strength = openness * by_words + (1 - openness) * THREAD_WORDS * np.maximum(by_words - THREAD_BANTER, 0)
     strength += (THREAD_VOLUME + (1 - THREAD_VOLUME) * openness) * by_volume / VOLUME_UNIT / np.maximum(crowd, 1)
     strength[(now - since < bins.spanning(WARM_UP)) | (before == 0) | (since[windows.end - 1] > since)] = 0
     return Evidence(strength / THRESHOLD, words, scores, window_end, stream.posts)

@@ -16,6 +16,7 @@ from fastsum.text.tokens import Tokens
 
 TOP_WORDS = 4
 MOST_HASHTAGS = 4  # a post with more is after attention, not about the event
+OPEN_SHARE = 0.3  # of posts with a hashtag, from which a stream is wholly an open network and not a thread
 UNSEEN = 0.5  # posts, credited to every word's past so that a new one is not infinitely surprising
 RECENT_TRUST = 10  # the recent past counts as if it held this many times its posts: it only has to veto
 TEMPLATE_DOUBT = 0.3  # each templated post with a word raises what is expected of it by this much

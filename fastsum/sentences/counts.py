@@ -9,7 +9,7 @@ from fastsum.jit import kernel, unsigned
 from fastsum.text.marks import CAPITAL, HASHTAG, OPENS, SHOUTED
 from fastsum.text.tokens import Tokens
 
-USES, POSTS, INNER, NAMED, TAGGED, EXAMPLE, _LAST_SPAN = range(7)
+USES, POSTS, INNER, NAMED, TAGGED, EXAMPLE, _LAST_SPAN, _SHOUTS = range(8)
 
 
 class WordCounts(NamedTuple):
@@ -18,7 +18,7 @@ class WordCounts(NamedTuple):
     words: Ints
     uses: Ints
     posts: Ints
-    inner: Ints  # uses that neither open a sentence nor are shouted
+    inner: Ints  # uses that are no hashtag, no shout and do not open a sentence
     named: Ints  # those of them with a capital
     tagged: Ints  # uses as a hashtag
     example: Ints  # a token with its most ordinary spelling
@@ -40,14 +40,17 @@ def _count(tokens: Tokens, spans: Ints, skip: int, places: Ints, words: Ints, co
                 distinct += 1
                 places[word] = distinct
             entry = unsigned(places[word] - 1)
-            inner = mark & (OPENS | SHOUTED) == 0
+            inner = mark & (OPENS | SHOUTED | HASHTAG) == 0
             counts[entry, USES] += 1
             counts[entry, POSTS] += counts[entry, _LAST_SPAN] != span
             counts[entry, _LAST_SPAN] = span
             counts[entry, INNER] += inner
             counts[entry, NAMED] += inner & (mark & CAPITAL != 0)
             counts[entry, TAGGED] += mark & HASHTAG != 0
-            if inner & ((mark & CAPITAL != 0) == (2 * counts[entry, NAMED] >= counts[entry, INNER])):
+            counts[entry, _SHOUTS] += mark & SHOUTED != 0
+            acronym = 2 * counts[entry, _SHOUTS] > counts[entry, USES]
+            usual_case = (mark & CAPITAL != 0) == (2 * counts[entry, NAMED] >= counts[entry, INNER])
+            if (acronym & (mark & SHOUTED != 0)) | (inner & usual_case & (not acronym)):
                 counts[entry, EXAMPLE] = token
     for entry in range(distinct):
         places[words[entry]] = 0

@@ -14,9 +14,10 @@ from fastsum.text import marks as m
 from fastsum.text.tokens import Tokens
 
 FLATTENING = 0.4  # a word's worth is its salience to this power, so that the scorer's name can rival "goal"
-NAME_BONUS, TERM_BONUS = 2.0, 1.0
+NAME_BONUS, TERM_BONUS = 2.5, 1.0
 FEELING_WORTH, NUMBER_WORTH = 0.3, 0.5
-TOLD_WORTH = 0.1  # of a word that an earlier sentence had
+TOLD_WORTH = 0.08  # of a word that an earlier sentence had
+STRAY_SALIENCE, STRAY_WORTH = 6.0, 0.4  # after the first sentence, a word that rose this little is mostly chance
 LEAST_SHARE = 0.1  # of the first sentence's score, below which another adds nothing
 NEAR_REPEAT = 0.6  # of the content words of the shorter of two sentences
 MOST_REJECTS = 30
@@ -62,8 +63,9 @@ def _quality(tokens: Tokens, post: int, first: int, end: int) -> float:
     cut_off = last & m.TRAILS and (after & m.LINK or end == tokens.firsts[post + 1])
     if cut_off or last & m.DANGLING or (last & m.STOP and not after & m.OPENS):
         quality *= 0.1
-    elif not after & m.OPENS:  # the hashtags that were taken off may have been part of it
-        quality *= 0.85
+    elif not after & m.OPENS:  # what was taken off may have been part of it, or a link may have cut it short
+        quality *= 0.5 if after & m.LINK or last & m.NUMBER else 0.85
+    quality *= 0.8 if tokens.post_marks[post] & m.LINK else 1.0  # headlines and adverts
     return quality
 
 
@@ -141,6 +143,8 @@ def rank(window: Window) -> Iterator[Span]:
             continue
         yield span
         chosen.append(said)
+        if not least:
+            worth[profile.salience < STRAY_SALIENCE] *= STRAY_WORTH
         least = least or LEAST_SHARE * score
         told = {stem for word, stem in zip(words, stems, strict=True) if word in said}
         worth[[stem in told for stem in stems]] *= TOLD_WORTH

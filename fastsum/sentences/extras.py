@@ -48,11 +48,14 @@ def bursts_of(window: Window) -> tuple[Burst, ...]:
 
 
 def topic_of(scene: Scene) -> dict[str, int]:
-    """The names and hashtags in most posts, with the number of posts."""
+    """The most used hashtags and names, with their uses."""
     counts = scene.shared(background)
-    named = np.flatnonzero((2 * (counts.named + counts.tagged) > counts.inner) & (counts.posts > 1))
-    top = named[np.argsort(-counts.posts[named], kind="stable")[:TOPIC_WORDS]].tolist()
-    return {spelling(scene, counts.words.item(i), counts.example.item(i)): counts.posts.item(i) for i in top}
+    topic = {}
+    for sign, uses in ("#", counts.tagged), ("", counts.named * (2 * counts.named > counts.inner)):
+        repeated = np.flatnonzero(uses > 1)
+        for entry in repeated[np.argsort(-uses[repeated], kind="stable")[:TOPIC_WORDS]].tolist():
+            topic[sign + spelling(scene, counts.words.item(entry), counts.example.item(entry))] = uses.item(entry)
+    return topic
 
 
 def _kind_totals(scene: Scene) -> Ints:

@@ -6,15 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.arrays import Floats, Ints
-from fastsum.moments.evidence import UNSEEN
+from fastsum.clock import MINUTE
+from fastsum.moments.evidence import OPEN_SHARE, UNSEEN
 from fastsum.sentences.counts import WordCounts
 from fastsum.sentences.spans import whole_posts
 from fastsum.sentences.windows import Scene
-from fastsum.text.marks import ABUSE, FOREIGN, NO_CONTENT
+from fastsum.text.marks import ABUSE, FOREIGN, HASHTAG, NO_CONTENT
 
 SKIPPED = NO_CONTENT | FOREIGN | ABUSE
-MOST_WORDS = 32
-NAME_CREDIT, NAME_POSTS = 0.5, 10  # a name may be what happened to someone without being news itself
+MOST_WORDS = 48
+ECHO_SPAN, ECHO_SHARE = MINUTE, 0.15  # what people were saying already is no news
+# A name says to whom it happened without being news itself, the more so in a thread, where all know who is meant.
+NAME_CREDIT, THREAD_NAME_CREDIT, NAME_POSTS = 0.3, 1.0, 10
 RECURRING_CREDIT, RECURRING_CAP, RECURRING_MOMENTS = 4.0, 4.0, 3
 
 
@@ -38,6 +41,18 @@ def background(scene: Scene) -> WordCounts:
     return scene.counter.count(whole_posts(scene.posts.tokens, scene.kept), SKIPPED)
 
 
+def _shares_before(scene: Scene, counted: list[WordCounts]) -> Floats:
+    """For each word of each moment, the share of the posts just before it that had the word already."""
+    times, shares = scene.posts.time[scene.kept], []
+    for event, counts in zip(scene.events, counted, strict=True):
+        rows = scene.kept[slice(*times.searchsorted((event.start - ECHO_SPAN, event.start)))]
+        before = scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED)
+        scene.weights[before.words] = before.posts / max(len(rows), 1)
+        shares.append(scene.weights[counts.words])
+        scene.weights[before.words] = 0
+    return np.concatenate(shares)
+
+
 def profiles(scene: Scene) -> list[Profile]:
     """Worked out for all the moments at once, on flat arrays with an entry for each word of each moment."""
     everywhere = scene.shared(background)
@@ -52,13 +67,17 @@ def profiles(scene: Scene) -> list[Profile]:
     place = places[words]
 
     expected = (everywhere.posts[place] - posts + UNSEEN) * size / np.maximum(len(scene.kept) - size, size)
-    rise = surprise(posts, expected)
+    rise = surprise(posts, np.maximum(expected, size * ECHO_SHARE * _shares_before(scene, counted)))
     shared = rise * (posts >= np.minimum(2, size))
     name = (everywhere.named / (everywhere.inner + 1))[place]
     # A common noun that rises in several moments names a kind of event, such as "goal" or "wicket".
     capped = np.minimum(shared, RECURRING_CAP)
     recurring = np.minimum((np.bincount(place, capped)[place] - capped) / (RECURRING_CAP * RECURRING_MOMENTS), 1)
-    salience = shared + NAME_CREDIT * np.minimum(posts, NAME_POSTS) * name
+    tagged = np.count_nonzero(scene.posts.tokens.post_marks[scene.kept] & HASHTAG) / len(scene.kept)
+    salience = (
+        shared
+        + np.interp(tagged, (0, OPEN_SHARE), (THREAD_NAME_CREDIT, NAME_CREDIT)) * np.minimum(posts, NAME_POSTS) * name
+    )
     salience += RECURRING_CREDIT * recurring * (1 - name) * (rise > 0)
 
     worthy = np.flatnonzero(salience > 1e-9)

@@ -41,7 +41,7 @@ def excerpt(post: bytes, start: int, end: int) -> str:
         start -= 1
     for opener in ("“".encode(), "¡".encode(), "¿".encode()):
         start -= len(opener) if post.endswith(opener, 0, start) else 0
-    text = readable(post[start:end].decode(errors="ignore")).rstrip(_LOOSE_END)
+    text = readable(post[start:end].decode(errors="ignore")).rstrip(_LOOSE_END).removesuffix(" '")
     if text.count('"') % 2 or text.count("“") != text.count("”") or text.count("(") != text.count(")"):
         text = text.lstrip('"“(').rstrip('"”)]:;' + _LOOSE_END)
     return text

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Ints, string_buffers
+from fastsum.arrays import Ints, string_buffers, to_numpy
 from fastsum.jit import kernel, wide
 from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
 
@@ -29,4 +29,6 @@ def fingerprints(values: pa.Array) -> Ints:
     """A 64-bit hash of each value's text; 0 for an empty or missing one."""
     hashes = np.empty(len(values), np.int64)
     _hash_strings(*string_buffers(values), np.zeros(WIDTH, np.uint8), hashes)
+    if values.null_count:  # there may be bytes under a null
+        hashes[to_numpy(values.is_null().cast(pa.uint8()), np.bool_)] = 0
     return hashes

@@ -1,0 +1,172 @@
+import math
+import string
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import fastsum
+from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
+from fastsum.moments import evidence as ev
+from fastsum.simulator.match import simulate
+from tests.making import T0, chatter, joined, minute_of, score, table, times_of, with_times, without_stretch
+
+
+def naive_excess(c, n, b, m):
+    def likelihood(count, exposure, rate):
+        return (count * math.log(rate) if count else 0) - rate * exposure
+
+    if c / n <= b / m:
+        return 0
+    pooled = (c + b) / (n + m)
+    return likelihood(c, n, c / n) + likelihood(b, m, b / m) - likelihood(c, n, pooled) - likelihood(b, m, pooled)
+
+
+def test_word_evidence_agrees_with_counting_each_window_afresh(random):
+    bins, words = 50, 12
+    own, templated = random.poisson(random.exponential(1.5, (bins, words))), random.poisson(0.2, (bins, words))
+    entries = np.repeat(np.tile(np.arange(2 * words), bins), np.stack([own, templated], 2).ravel()).astype(np.int32)
+    posts = np.append(0, np.cumsum(own.max(1) + 5))
+    stream = ev.Stream(entries, np.append(0, np.cumsum((own + templated).sum(1))), posts, posts)
+    now = np.arange(bins)
+    windows = ev.Windows(np.minimum(now + 3, bins), np.maximum(now - 4, 0), np.maximum(now - 20, 0))
+    weights, top = random.uniform(0.5, 2, words), np.zeros((bins, ev.TOP_WORDS))
+    scratch = np.zeros((words, 8), np.int32), np.empty(words, np.int64)
+    ev.word_evidence(stream, windows, weights, np.arange(words), *scratch, top, np.zeros(top.shape, np.int64))
+
+    for t, end, recent, past in zip(now, *windows, strict=True):
+        size, scores = posts[end] - posts[t], [0] * ev.TOP_WORDS
+        for w in np.flatnonzero(own[t:end].sum(0) >= 2):
+            count, doubt = own[t:end, w].sum(), ev.TEMPLATE_DOUBT * templated[t:end, w].sum() / size
+            long, short = posts[t] - posts[past] + 1, ev.RECENT_TRUST * (posts[t] - posts[recent]) + 1
+            against_past = naive_excess(count, size, own[past:t, w].sum() + ev.UNSEEN + doubt * long, long)
+            against_recent = naive_excess(count, size, ev.RECENT_TRUST * own[recent:t, w].sum() + doubt * short, short)
+            scores.append(weights[w] * min(against_past, against_recent))
+        assert top[t] == pytest.approx(sorted(scores, reverse=True)[: ev.TOP_WORDS])
+
+
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_tells_every_simulated_event_on_time(seed):
+    match = simulate(seed=seed)
+    result = score(fastsum.summarize(match.posts).moments, match)
+    assert (result.precision, result.recall) == (1, 1)
+    assert result.time_error_s <= 10
+
+
+def test_sentences_are_clean_and_the_authors_own(summary, match):
+    posts = {str(row["id"]): row for row in match.posts.to_pylist()}
+    for sentence in (sentence for moment in summary.moments for sentence in moment.sentences):
+        post = posts[sentence.id]
+        assert sentence.text in post["text"]
+        assert (sentence.time, sentence.author) == (post["created_at"], post["author"])
+        assert not any(sign in sentence.text for sign in ("RT @", "http", "#"))
+
+
+@pytest.mark.parametrize("posts", [2000, 60_000])
+def test_posts_at_random_times_have_no_moments(posts):
+    summary = fastsum.summarize(chatter(posts))
+    assert (summary.moments, summary.note[:17]) == ((), "Nothing stood out")
+
+
+def junk(random):
+    return "".join(random.choice(list(string.ascii_lowercase), 7))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Vote Morlock for mayor of the town",
+        "Morlock coin is going up {n} percent today so get yours with {junk} before midnight",
+        "Hey @{junk} Morlock has {thing} deals for {thing} fans https://example.com/{junk}",
+        "Morlock wins",
+        "Morlock coin soars {n}",
+        "{thing} news: Morlock coin soars {junk}",
+    ],
+)
+def test_a_flood_of_one_template_makes_no_moment_and_wins_no_sentence(template, match, summary):
+    random = np.random.default_rng(0)
+    things = ["great", "new", "hot", "top", "big", "cool"]
+    texts = [
+        template.format(n=random.integers(999), junk=junk(random), thing=random.choice(things)) for _ in range(3000)
+    ]
+    alone, during_goal = T0 + 35 * MINUTE, from_datetime(summary.moments[4].time)
+    times = random.choice([alone, during_goal], len(texts)) + random.integers(MINUTE, size=len(texts))
+    flooded = fastsum.summarize(joined(match.posts, table(times, texts)))
+    assert list(map(minute_of, flooded.moments)) == list(map(minute_of, summary.moments))
+    assert not any("Morlock" in sentence.text for moment in flooded.moments for sentence in moment.sentences)
+
+
+def test_one_busy_author_makes_no_moment(match, summary):
+    random = np.random.default_rng(0)
+    texts = [f"{junk(random)} Morlock {junk(random)} {junk(random)} rules" for _ in range(600)]
+    bot = table(
+        T0 + 35 * MINUTE + random.integers(2 * MINUTE, size=600),
+        texts,
+        author=pa.array(["bot"] * 600, pa.large_string()),
+    )
+    posts = pa.concat_tables([match.posts.select(bot.column_names), bot])
+    assert list(map(minute_of, fastsum.summarize(posts).moments)) == list(map(minute_of, summary.moments))
+
+
+def test_two_goals_a_minute_apart_are_two(match, summary):
+    first, second = (from_datetime(summary.moments[n].time) for n in (1, 4))
+    times = times_of(match.posts)
+    of_second = (times >= second) & (times < second + 3 * MINUTE)
+    moved = with_times(match.posts, times - second + first + MINUTE).filter(of_second)
+    near = [
+        m
+        for m in fastsum.summarize(joined(match.posts, moved)).moments
+        if abs(from_datetime(m.time) - first) < 5 * MINUTE
+    ]
+    assert [moment.sentences[0].text for moment in near] == [summary.moments[n].sentences[0].text for n in (1, 4)]
+
+
+@pytest.mark.parametrize("silence", [40 * SECOND, 7 * MINUTE])
+def test_a_gap_and_its_end_are_no_moment(silence, match, summary):
+    since = times_of(match.posts) - (T0 + 45 * MINUTE + 17 * SECOND)
+    moments = fastsum.summarize(match.posts.filter((since < 0) | (since > silence))).moments
+    assert list(map(minute_of, moments)) == list(map(minute_of, summary.moments))
+
+
+def test_whole_minute_times(match):
+    moments = fastsum.summarize(with_times(match.posts, times_of(match.posts) // MINUTE * MINUTE)).moments
+    assert score(moments, match).f1 == 1
+
+
+def test_each_match_of_a_season_gets_the_moments_it_would_alone():
+    matches = [
+        simulate(size, n, to_datetime(T0 + n * 24 * HOUR)).posts for n, size in enumerate([40_000, 8000, 20_000])
+    ]
+    nights = table(T0 + np.arange(0, 72 * HOUR, 3 * MINUTE), ["still awake"] * 1440)
+    quiet = nights.filter((times_of(nights) - T0) % (24 * HOUR) > 3 * HOUR)
+    season = fastsum.summarize(joined(*matches, quiet))
+    assert len(season.stretches) == 3
+    for number, posts in enumerate(matches):
+        own = [moment for moment in season.moments if moment.stretch == number]
+        assert without_stretch(own) == list(fastsum.summarize(joined(posts)).moments)
+
+
+def test_a_sampled_crowd_gives_the_same_events(match):
+    assert score(fastsum.summarize(match.posts, max_rate=400).moments, match).f1 == 1
+
+
+def test_terms_label_moments(match):
+    labels = [moment.label for moment in fastsum.summarize(match.posts, terms="football").moments]
+    assert labels == ["kick-off", "goal", "yellow card", "half time", "goal", "red card", "goal", "full time"]
+
+
+def test_terms_find_a_quiet_event(match):
+    texts = [
+        "Physio on for a cramp",
+        "Looks like a hamstring",
+        "That is a nasty knock",
+        "A stretcher is coming",
+        "He is limping",
+        "Injured, oh no",
+        "Pulled muscle there",
+        "Is it concussion",
+    ]
+    posts = joined(match.posts, table(T0 + 48 * MINUTE + np.arange(8) * 3 * SECOND, texts))
+    terms = {"injury": ["cramp", "hamstring", "knock", "stretcher", "limping", "injured", "muscle", "concussion"]}
+    assert len(fastsum.summarize(posts).moments) == len(match.events)
+    assert [m.label for m in fastsum.summarize(posts, terms=terms).moments if minute_of(m) in (47, 48)] == ["injury"]

@@ -1,0 +1,47 @@
+import pytest
+
+from fastsum import InputError
+from fastsum.arrays import strings
+from fastsum.text.lexicon import Lexicon
+from fastsum.text.terms import load_terms
+from tests.making import random_texts
+
+
+def test_agrees_with_a_naive_search(random):
+    texts = random_texts(random, 300)
+    phrases = sorted({" ".join(text.split()[: random.integers(1, 4)]) for text in random_texts(random, 8)})
+    phrases = list(dict.fromkeys(phrase.lower().replace("#", "") for phrase in phrases))
+    lexicon = Lexicon("en", keywords=phrases)
+    plain = [f" {text.lower().replace('#', '')} " for text in texts]
+    naive = [max((n for n, phrase in enumerate(phrases) if f" {phrase} " in text), default=-1) for text in plain]
+    assert lexicon.keywords.last_in(lexicon.tokenize(strings(texts))[0]).tolist() == naive
+
+
+def test_spam_is_whole_words_within_one_post():
+    lexicon = Lexicon("en", spam=["Cheap Pies"])
+    texts = ["please FOLLOW me", "follow men", "we follow", "me too", "cheap #pies!"]
+    assert lexicon.spam.any_in(lexicon.tokenize(strings(texts))[0]).tolist() == [True, False, False, False, True]
+
+
+def test_a_keyword_without_words_is_refused():
+    with pytest.raises(InputError, match="cannot match '!!'"):
+        Lexicon("en", keywords=["!!"])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "goal: goal, scores\ncard: red card\n",
+        "\ufeff# mine\r\ngoal;goal;scores\r\n;;\r\ncard\tred card",
+        'goal,goal\ngoal,scores\ncard,"red card"',
+    ],
+)
+def test_terms_as_people_save_them(saved, tmp_path):
+    (tmp_path / "terms").write_bytes(saved.encode())
+    assert load_terms(tmp_path / "terms") == (("goal", "goal"), ("goal", "scores"), ("card", "red card"))
+
+
+def test_the_longer_term_names_the_kind():
+    lexicon = Lexicon("en", terms=load_terms("football"))
+    kinds = lexicon.kinds_in(lexicon.tokenize(strings(["goal!", "no goal", "nice weather"]))[0])
+    assert [lexicon.kinds[kind] if kind >= 0 else None for kind in kinds] == ["goal", "disallowed goal", None]
