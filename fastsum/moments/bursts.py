@@ -34,7 +34,7 @@ PAST = 10 * MINUTE  # and against this much
 VOLUME_PAST = 2 * MINUTE
 WARM_UP = MINUTE  # after the start of a recording or a gap, before anything can be compared
 
-FEELING_WEIGHT, NUMBER_WEIGHT, TERM_WEIGHT = 0.3, 0.5, 3.0
+FEELING_WEIGHT, NUMBER_WEIGHT, TERM_WEIGHT = 0.3, 0.5, 2.5
 RANK_WEIGHTS = np.array([1, 0.8, 0.64, 0])  # of a bin's top words
 LEVEL, LEVEL_POWER, LEAST_LEVEL = 1.35, 0.45, 3.0  # ordinary word evidence, as a power of the posts in a window
 VOLUME_UNIT = 5.0
@@ -47,7 +47,7 @@ PROOF = 1.6  # weaker moments are believed only in a stream that has one this st
 LEAD, SETTLE = 40 * SECOND, 45 * SECOND  # a peak tops the evidence for this long before and after
 LIVE_SETTLE = 15 * SECOND
 CLOSE, ECHO = MINUTE, 2 * MINUTE
-STIRRING_SHARE, ECHO_SHARE = 0.2, 0.5  # of a close peak's strength, below which other words do not set a peak apart
+SHADOW = 0.15  # of a close peak's strength, below which other words do not set a peak apart
 
 TELLING_POSTS = 200  # that a moment is told from, within the limits below
 TELLING_LEAD, SHORTEST_TELLING, LONGEST_TELLING = 10 * SECOND, 70 * SECOND, 150 * SECOND
@@ -155,9 +155,9 @@ def _is_part_of(peak: int, other: int, evidence: Evidence, bins: Bins, live: boo
     share = evidence.strength[peak] / evidence.strength[other]
     alike = _alike(max(peak, other), min(peak, other), evidence)
     if distance < 0:
-        return share < (1 if alike else STIRRING_SHARE)
+        return share < (1 if alike else SHADOW)
     if distance <= CLOSE:
-        return (live or share < 1) if alike else share < ECHO_SHARE
+        return (live or share < 1) if alike else share < SHADOW
     return alike and share < 1
 
 

@@ -79,7 +79,8 @@ def _split(volume: Ints, levels: Floats, first: int, end: int) -> Iterator[tuple
 
 def find_gaps(volume: Ints) -> Bools:
     """The minutes that were not recorded in full: improbably empty ones, and those beside them."""
-    held = np.flatnonzero(volume)
-    before = held[np.maximum(np.searchsorted(held, np.arange(len(volume))) - 2, 0)] if len(held) else 0
+    if not (held := np.flatnonzero(volume)).size:
+        return np.zeros(len(volume), bool)
+    before = held[np.maximum(np.searchsorted(held, np.arange(len(volume))) - 2, 0)]
     empty = (volume == 0) & (volume[before] >= GAP_LEVEL)
     return np.convolve(empty, np.ones(3), "full")[1:-1] > 0

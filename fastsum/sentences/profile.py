@@ -17,7 +17,7 @@ SKIPPED = NO_CONTENT | FOREIGN | ABUSE
 MOST_WORDS = 48
 ECHO_SPAN, ECHO_SHARE = MINUTE, 0.15  # what people were saying already is no news
 # A name says to whom it happened without being news itself, the more so in a thread, where all know who is meant.
-NAME_CREDIT, THREAD_NAME_CREDIT, NAME_POSTS = 0.3, 1.0, 10
+NAME_CREDIT, THREAD_NAME_CREDIT, NAME_POSTS = 0.3, 1.5, 10
 RECURRING_CREDIT, RECURRING_CAP, RECURRING_MOMENTS = 4.0, 4.0, 3
 
 

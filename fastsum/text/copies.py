@@ -13,7 +13,9 @@ OWN, COPY, TEMPLATE = range(3)
 MEMORY = 10 * MINUTE
 AUTHOR_PAUSE = 10 * SECOND  # a person does not write faster
 SHOUT_WORDS = 4  # many people write the same few words on their own
+OUTLINE_MEMORY, OUTLINE_WORDS = 5 * SECOND, 2 * MINUTE  # but not one after another without a pause
 SEEN_SHARE = 0.7  # of a post's words, lying in triples that were seen before
+COPIES_PER_TEMPLATE = 16
 SLOT_BITS = 17
 TIME_BITS = 42
 
@@ -30,7 +32,14 @@ def _seen(recent: Ints, key: int, time: int, memory: int) -> bool:
 
 @kernel
 def _judge(
-    tokens: Tokens, hashes: Ints, time: Ints, author: Ints, reposts: Bools, recent: Ints, verdicts: Ints
+    tokens: Tokens,
+    hashes: Ints,
+    time: Ints,
+    author: Ints,
+    reposts: Bools,
+    recent: Ints,
+    last_used: Ints,
+    verdicts: Ints,
 ) -> None:
     triples, wholes = recent[0], recent[1]
     for post in range(len(time)):
@@ -38,25 +47,30 @@ def _judge(
             verdicts[post] = COPY
             continue
         now = time[post]
-        whole = previous = before = wide(0)
+        whole = outline = previous = before = wide(0)
         words = covered = covered_to = 0
         for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
             mark = tokens.marks[unsigned(token)]
             if mark & (NOT_PROSE | HASHTAG) or mark & (NUMBER | SCORE) == NUMBER:  # what templates vary
                 continue
-            word = hashes[unsigned(tokens.ids[unsigned(token)])]
+            id = unsigned(tokens.ids[unsigned(token)])
+            word = hashes[id]
             words += 1
             if words >= 3:
                 seen = _seen(triples, word + previous * 3 + before * 7, now, MEMORY)
                 covered += min(3, words - covered_to) if seen else 0
                 covered_to = words if seen else covered_to
-            whole, previous, before = whole * 31 + word, word, previous
+            # The outline has a blank for each word that nobody has used lately, as random filler never is.
+            outline = outline * 31 + word * (now - last_used[id] <= OUTLINE_WORDS)
+            whole, previous, before, last_used[id] = whole * 31 + word, word, previous, now
         verdict = OWN
-        if words > SHOUT_WORDS:
-            if _seen(wholes, whole, now, MEMORY):
-                verdict = COPY
-            elif covered > SHOUT_WORDS and covered >= SEEN_SHARE * words:
-                verdict = TEMPLATE
+        if words > SHOUT_WORDS and _seen(wholes, whole, now, MEMORY):
+            # A few copies mean nothing, but thousands mark their words as a flood's.
+            verdict = COPY if scramble(whole, now) % COPIES_PER_TEMPLATE else TEMPLATE
+        elif covered > SHOUT_WORDS and covered >= SEEN_SHARE * words:
+            verdict = TEMPLATE
+        elif outline and _seen(wholes, scramble(outline, words), now, OUTLINE_MEMORY):
+            verdict = COPY
         if author[post] and _seen(wholes, scramble(author[post], 0), now, AUTHOR_PAUSE):
             verdict = TEMPLATE
         verdicts[post] = verdict
@@ -65,5 +79,7 @@ def _judge(
 def judge_copies(tokens: Tokens, hashes: Ints, time: Ints, author: Ints, reposts: Bools) -> Ints:
     """OWN, COPY or TEMPLATE for each post, given in order of time. `hashes` are the words'."""
     verdicts = np.empty(len(time), np.uint8)
-    _judge(tokens, hashes, time, author, reposts, np.zeros((2, 1 << SLOT_BITS), np.int64), verdicts)
+    _judge(
+        tokens, hashes, time, author, reposts, np.zeros((2, 1 << SLOT_BITS), np.int64), np.zeros_like(hashes), verdicts
+    )
     return verdicts

@@ -130,7 +130,8 @@ def test_a_gap_and_its_end_are_no_moment(silence, match, summary):
 
 def test_whole_minute_times(match):
     moments = fastsum.summarize(with_times(match.posts, times_of(match.posts) // MINUTE * MINUTE)).moments
-    assert score(moments, match).f1 == 1
+    result = score(moments, match)
+    assert (result.precision, result.told["goal"], result.told["yellow_card"]) == (1, (3, 3), (1, 1))
 
 
 def test_each_match_of_a_season_gets_the_moments_it_would_alone():

@@ -40,7 +40,9 @@ def test_worked_edge_weights():
 
 def test_worked_distance_penalty():
     # In base 4 a word of weight 2 loses a half for each step from "Donovan", and one of weight 1 nothing.
-    assert graph_scores(FIGURE_3, distance_penalty=True, log_base=4) == [1.5 + 3 + 1.5, 3 + 1.5 + 0.5 + 1, 1.5 + 3 + 1]
+    assert graph_scores(FIGURE_3, distance_penalty=True, log_base=4) == pytest.approx(
+        [1.5 + 3 + 1.5, 3 + 1.5 + 0.5 + 1, 1.5 + 3 + 1]
+    )
 
 
 def test_phrase_graph_agrees_with_a_naive_twin(random):
@@ -73,7 +75,7 @@ def test_worked_phrase_reinforcement():
     texts = ["young Quillo scores twice", "young Quillo scores again today", "old Quillo rests", "Quillo scores twice"]
     window = window_of(texts)
     tokens = window.scene.posts.tokens
-    at = tokens.firsts[:-1] + [1, 1, 1, 0]
+    at = np.add(tokens.firsts[:-1], [1, 1, 1, 0])
     after, _ = phrase_reinforcement.path_weights(tokens, at, tokens.firsts[1:], 1, 100)
     scores, twice = 3 - 1 * math.log(3, 100), 2 - 2 * math.log(2, 100)
     assert after.tolist() == pytest.approx([scores + twice, scores, 0, scores + twice])

@@ -73,7 +73,7 @@ def test_words_that_differ_anywhere_have_different_ids():
 
 
 def test_any_characters_give_tokens_within_their_post(random):
-    signs = list("aZ9 .#@&;'’-/:](\0\n…Ã©âð€™😀\u200d\u0301İẞȺ") + ["http", "RT @", "www.", "&#", "ooo"]
+    signs = [*"aZ9 .#@&;'’-/:](\0\n…Ã©âð€™😀\u200d\u0301İẞȺ", "http", "RT @", "www.", "&#", "ooo"]
     texts = ["".join(random.choice(signs, random.integers(30))) for _ in range(3000)]
     tokens, vocabulary = shared_lexicon("en").tokenize(strings(texts))
     for post, text in enumerate(texts):
