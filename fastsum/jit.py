@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,24 +18,49 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 # numba notices changes only in a kernel's own file. These are the files that kernels elsewhere take code or
 # constants from, so their checksum goes into every cache name.
 _SHARED = "jit clock text/marks text/vector text/vocabulary text/characters text/tokens text/copies sentences/spans"
 _EDITION = zlib.crc32(b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SHARED.split()))
 
 
+class _Cache(FunctionCache):
+    """Loads a kernel without first importing all of numba's compiler, which takes longer than a small job.
+
+    That is safe for kernels that allocate nothing, as they call none of numba's runtime.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        return super().load_overload(sig, _Unrefreshed(target_context))
+
+
+class _Unrefreshed:
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return (lambda: None) if name == "refresh" else getattr(self._context, name)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It may not allocate: with no reference counts, calls inside it are free."""
     function.__qualname__ += f"_{_EDITION:x}"
-    compiled = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no writable folder: compile in each process instead
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return compiled
 
 
-def step(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return numba.njit(_nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+def step(function: Function, inline: bool = True) -> Function:
+    """Compile a function that only kernels call, as part of them."""
+    return numba.njit(forceinline=inline, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def rare_step(function: Function) -> Function:
+    """The same for one that is seldom reached, and would only crowd a hot loop."""
+    return step(function, inline=False)
 
 
 class _FirstCompile(event.Listener):

@@ -1,5 +1,6 @@
 """The `fastsum` command: its subcommands, and how a run ends."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -64,6 +65,9 @@ def _refuse(message: str) -> int:
 
 
 def run() -> NoReturn:
+    # Imports make many objects and no garbage, and hold the GIL while the reading threads wait for it.
+    gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0005)
     status = main()
     sys.stderr.flush()
     # Tearing down numba and Arrow takes a fifth as long as a small run, and would wait for threads blocked on a pipe.

@@ -43,7 +43,9 @@ def compare(
             results.append((tell(method, part, cut), time.thread_time() - start))
         return results
 
-    with opened(batches, log, request, Method(replace(request.settings, method="nichols"))) as (survey, supply):
+    keeping_all = Method(request.settings)
+    keeping_all.unloaded = 0
+    with opened(batches, log, request, keeping_all) as (survey, supply):
         first = survey.cuts()[0].core if survey.stretches else None
         slices = over_slices(tell_all, survey, supply, observer)
     return [

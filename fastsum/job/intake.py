@@ -11,7 +11,8 @@ from fastsum.arrays import Bools, Ints, to_numpy
 from fastsum.job.method import Method
 from fastsum.job.request import Request
 from fastsum.read import Batch
-from fastsum.store.runs import Run, take_rows
+from fastsum.store.runs import Run
+from fastsum.store.strings import take_rows
 from fastsum.text.languages import ANY
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
@@ -60,8 +61,8 @@ class Intake:
             else self._other_language(batch.language)
         )
         # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
-        blank_reposts = self.request.in_files and not self.method.needs_reposts
-        return Run(replace(batch, language=None), labelled, written, blank_reposts=blank_reposts)
+        blank = self.method.unloaded if self.request.in_files else 0
+        return Run(replace(batch, language=None), labelled, written, blank=blank)
 
     def _other_language(self, labels: pa.Array) -> Bools:
         coded = labels.dictionary_encode("encode")

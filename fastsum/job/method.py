@@ -20,6 +20,7 @@ from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
 from fastsum.store.posts import Posts
+from fastsum.store.runs import KIND_FLAGS, REPOST
 from fastsum.summary import Moment
 from fastsum.text.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
@@ -49,7 +50,9 @@ class Method:
         default_filter = HYBRID_KEYWORDS if ranker == "hybrid-tfidf" or settings.keyword_corpus else 0
         self.keyword_filter = default_filter if settings.keyword_filter is None else settings.keyword_filter
         self.looks_around = detector == "bursts" or ranker == "coverage"  # at posts outside the moments
-        self.needs_reposts = "repost" not in self.drops
+        self.flagged = {kind: KIND_FLAGS[kind] for kind in self.drops if kind in KIND_FLAGS}
+        # Posts that neither the detector nor the ranker will use need not be kept or tokenized.
+        self.unloaded = sum(self.flagged.values()) & (REPOST if self.looks_around or callable(detector) else ~0)
         self.language = choose_detector(settings.language_model)
         terms = load_terms(settings.terms)
         self.lexicon = shared_lexicon(settings.language, settings.spam, settings.keywords, settings.sides, terms)
@@ -61,13 +64,13 @@ class Method:
         return events
 
     def scene(self, posts: Posts, events: list[Event], among: Bools) -> tuple[Scene, dict[str, Ints]]:
-        """The scene made of the posts `among` these, and the times of those dropped, by reason."""
+        """The scene made of the posts `among` these, and the times of those dropped, by reason, but for flagged ones."""
         if not self.looks_around and not self.live:
             inside = np.zeros(len(posts), bool)
             for event in events:
                 inside[posts.between(event.start, event.end)] = True
             among = among & inside
-        kept, dropped = sift(posts, among, self.drops)
+        kept, dropped = sift(posts, among & (posts.flags & sum(self.flagged.values()) == 0), self.drops)
         return Scene(posts, events, kept, self.settings, self.language), dropped
 
     def moments(self, scene: Scene, count_posts: Callable[[Event], int]) -> list[Moment]:

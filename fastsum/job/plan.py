@@ -77,6 +77,4 @@ class Survey:
         return plan_cuts(self.stretches, self.volume, self.request.settings.max_rate)
 
     def supply(self, archive: Archive, method: Method) -> Supply:
-        return Supply(
-            archive, self.census, self.withheld, method.lexicon, method.settings.max_rate, method.needs_reposts
-        )
+        return Supply(archive, self.census, self.withheld, method.lexicon, method.settings.max_rate, method.unloaded)

@@ -9,7 +9,7 @@ from fastsum.clock import HOUR, MINUTE
 from fastsum.job.method import Method
 from fastsum.job.plan import MARGIN_BEFORE, SLICE_MINUTES, SLICE_POSTS
 from fastsum.job.stream_clock import JUMP_POSTS
-from fastsum.job.telling import counter, held_times
+from fastsum.job.telling import counter, held
 from fastsum.moments.slices import Slice, Supply
 from fastsum.moments.spikes import LIVE_WINDOW, LONGEST_SIDE
 from fastsum.moments.stretches import QUIET_MINUTES
@@ -68,7 +68,7 @@ class Recent:
         )
         crowds = Census(census.minutes + 1, census.posts)  # a minute's own size is not known until it ends
         supply = Supply(
-            self._archive, crowds, self._withheld, method.lexicon, method.settings.max_rate, method.needs_reposts
+            self._archive, crowds, self._withheld, method.lexicon, method.settings.max_rate, method.unloaded
         )
         start = max(after // MINUTE - MARGIN_BEFORE, first) * MINUTE
         part = Slice(seen, volume, start, end, supply, live=True, after=after, strongest=self._strongest)
@@ -76,7 +76,7 @@ class Recent:
         events = sorted(
             (event for event in events if after < (event.sure or 0) <= end), key=lambda event: event.sure or 0
         )
-        count_posts = counter(held_times(part)[0]) if events else len
+        count_posts = counter(held(part)[0]) if events else len
         for event in events:
             sure = event.sure or 0
             self._strongest = max(self._strongest, event.strength)
@@ -95,8 +95,8 @@ class Recent:
                 kept.append(run)
             later_posts += run.census.posts.sum()
         self._archive.runs = kept[::-1]
-        held = np.concatenate([np.empty(0, np.int64), *(run.census.minutes for run in kept)])
+        in_runs = np.concatenate([np.empty(0, np.int64), *(run.census.minutes for run in kept)])
         minutes = self._census.minutes
-        wanted = (minutes >= oldest - self._history - QUIET_MINUTES) & ((minutes < newest) | np.isin(minutes, held))
+        wanted = (minutes >= oldest - self._history - QUIET_MINUTES) & ((minutes < newest) | np.isin(minutes, in_runs))
         self._census = Census(minutes[wanted], self._census.posts[wanted])
         self._withheld = self._withheld[abs(self._withheld[:, 0] - now) < (self._history + MARGIN_BEFORE) * MINUTE]

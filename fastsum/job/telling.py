@@ -15,7 +15,7 @@ from fastsum.moments.slices import Event, Slice
 from fastsum.moments.stretches import FEWEST_POSTS, Span
 from fastsum.sentences.extras import topic_of
 from fastsum.sentences.windows import Scene
-from fastsum.store.runs import REPOST
+from fastsum.store.runs import numbers_of
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
 HEADING_WORDS = 3
@@ -42,21 +42,20 @@ def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, 
 def tell(method: Method, part: Slice, cut: Cut) -> Told:
     scene, dropped = find_scene(method, part, cut)
     told = Told(cut.stretch, events=len(scene.events), topic=topic_of(scene))
-    times, reposts = held_times(part)
+    times, flags = held(part)
     told.dropped.update({reason: int(np.count_nonzero(cut.owns(at))) for reason, at in dropped.items()})
-    if not method.needs_reposts:
-        told.dropped["repost"] = int(np.count_nonzero(cut.owns(reposts)))
+    flags = flags[cut.owns(times)]
+    for reason, flag in method.flagged.items():
+        told.dropped[reason] += int(np.count_nonzero(flags & flag))
+        flags = flags[flags & flag == 0]
     told.moments = [replace(moment, stretch=cut.stretch) for moment in method.moments(scene, counter(times))]
     return told
 
 
-def held_times(part: Slice) -> tuple[Ints, Ints]:
-    """The times of all the slice's posts, loaded or not, and those of the reposts among them."""
+def held(part: Slice) -> tuple[Ints, Ints]:
+    """The times and flags of all the slice's posts, loaded or not."""
     pieces = list(part.supply.archive.pieces(np.array([part.start // MINUTE]), np.array([-(-part.end // MINUTE)])))
-    times, flags = (
-        np.concatenate([np.empty(0, np.int64), *(p.numbers(name) for p in pieces)]) for name in ("time", "flags")
-    )
-    return times, times[flags & REPOST != 0]
+    return numbers_of(pieces, "time"), numbers_of(pieces, "flags")
 
 
 def counter(times: Ints) -> Callable[[Event], int]:

@@ -95,7 +95,7 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     stream = _reduce(posts, places, kinds, counts, bins)
 
     now = np.arange(bins.size)
-    since = recorded_since(bins, places)
+    since = recorded_since(bins, places[~posts.reposts[: len(places)]])
     past = np.maximum(now - bins.spanning(PAST), since)
     before = stream.posts[now] - stream.posts[past]
     rate = (before + 1) / np.maximum(now - past, 1)
@@ -106,7 +106,7 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     windows = Windows(np.minimum(window_end, bins.size), np.maximum(now - bins.spanning(RECENT), since), past)
 
     scores, words = np.zeros((bins.size, TOP_WORDS)), np.zeros((bins.size, TOP_WORDS), np.int64)
-    word_evidence(stream, windows, weights, hashes, counts, np.empty(len(weights), np.int64), scores, words)
+    word_evidence(stream, windows, weights, hashes, counts, np.empty(len(weights) + 1, np.int64), scores, words)
     per_bin = part.standing_for(bins.start + now * bins.width, bins.width, np.diff(stream.posts))
     running, by_volume = np.append(0, np.cumsum(per_bin)), np.empty(bins.size)
     volume_since = np.maximum(now - bins.spanning(VOLUME_PAST), since)

@@ -21,6 +21,7 @@ UNSEEN = 0.5  # posts, credited to every word's past so that a new one is not in
 RECENT_TRUST = 10  # the recent past counts as if it held this many times its posts: it only has to veto
 TEMPLATE_DOUBT = 0.3  # each templated post with a word raises what is expected of it by this much
 NOW, TEMPLATED, RECENT, PAST, LISTED, LAST_POST = range(6)
+X_LOG_X = np.append(0, np.arange(1, 1024) / 2 * np.log(np.arange(1, 1024) / 2))  # in steps of UNSEEN
 
 
 class Stream(NamedTuple):
@@ -104,16 +105,17 @@ def word_evidence(
         for entry in entries[starts[end] : starts[windows.end[now]]]:
             word = unsigned(entry >> 1)
             counts[word, unsigned(entry & 1)] += 1
-            if counts[word, LISTED] < (counts[word, NOW] > 1):
-                counts[word, LISTED] = 1
-                listed[active] = word
-                active += 1
+            joins = (counts[word, NOW] > 1) & (counts[word, LISTED] == 0)
+            counts[word, LISTED] += joins
+            listed[unsigned(active)] = word
+            active += joins
         _forget(stream, recent, windows.recent[now], counts, RECENT)
         _forget(stream, past, windows.past[now], counts, PAST)
         end, recent, past = windows.end[now], windows.recent[now], windows.past[now]
         size = float(posts[end] - posts[now])
         recent_size = RECENT_TRUST * float(posts[now] - posts[recent]) + 1
         past_size = float(posts[now] - posts[past]) + 1
+        now_surprise, past_surprise = math.log(1 + past_size / size) / 2, math.log(1 + size / past_size) / 2
 
         kept = 0
         for place in range(active):
@@ -124,19 +126,22 @@ def word_evidence(
                 continue
             listed[kept] = word
             kept += 1
+            # With no templates and no veto, and from a table: an upper bound that spares most words the logarithms.
+            twice, before = 2 * counts[word, NOW], 2 * counts[word, PAST] + 1
+            if twice + before < len(X_LOG_X):
+                mixing = X_LOG_X[unsigned(twice)] + X_LOG_X[unsigned(before)] - X_LOG_X[unsigned(twice + before)]
+                bound = weights[word] * (mixing + twice * now_surprise + before * past_surprise)
+                if bound < top[now, TOP_WORDS - 1] - 1e-9:
+                    continue
             doubt = TEMPLATE_DOUBT * counts[word, TEMPLATED] / size
             in_past = counts[word, PAST] + UNSEEN + doubt * past_size
             in_recent = RECENT_TRUST * counts[word, RECENT] + doubt * recent_size
-            expected = size * max(in_past / past_size, in_recent / recent_size)
-            # An upper bound that spares most words the logarithms.
-            if count <= expected or weights[word] * (count - expected) ** 2 < 2 * expected * top[now, TOP_WORDS - 1]:
-                continue
             score = weights[word] * min(
                 excess(count, size, in_past, past_size), excess(count, size, in_recent, recent_size)
             )
             name = hashes[word]
             for rank in range(TOP_WORDS):
-                if score > top[now, rank] or (score == top[now, rank] and name > top_words[now, rank]):
+                if score > top[now, rank] or (0 < score == top[now, rank] and name > top_words[now, rank]):
                     score, top[now, rank] = top[now, rank], score
                     name, top_words[now, rank] = top_words[now, rank], name
         active = kept

@@ -34,7 +34,7 @@ class Supply(NamedTuple):
     withheld: Ints  # rows of (time, posts)
     lexicon: Lexicon
     max_rate: int
-    reposts: bool  # whether they are wanted
+    unloaded: int  # the flags of posts that are not wanted
 
 
 @dataclass
@@ -67,8 +67,8 @@ class Slice:
         return self._load(minutes, minutes + 1)
 
     def _load(self, firsts: Ints, ends: Ints) -> Posts:
-        archive, crowds, _, lexicon, max_rate, reposts = self.supply
-        return Posts([sample(piece, crowds, max_rate, reposts) for piece in archive.pieces(firsts, ends)], lexicon)
+        archive, crowds, _, lexicon, max_rate, unloaded = self.supply
+        return Posts([sample(piece, crowds, max_rate, unloaded) for piece in archive.pieces(firsts, ends)], lexicon)
 
     def standing_for(self, starts: Ints, width: int, loaded: Ints) -> Floats:
         """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""

@@ -51,7 +51,7 @@ def topic_of(scene: Scene) -> dict[str, int]:
     """The most used hashtags and names, with their uses."""
     counts = scene.shared(background)
     topic = {}
-    for sign, uses in ("#", counts.tagged), ("", counts.named * (2 * counts.named > counts.inner)):
+    for sign, uses in ("#", counts.tagged), ("", counts.named * (counts.named > counts.plain)):
         repeated = np.flatnonzero(uses > 1)
         for entry in repeated[np.argsort(-uses[repeated], kind="stable")[:TOPIC_WORDS]].tolist():
             topic[sign + spelling(scene, counts.words.item(entry), counts.example.item(entry))] = uses.item(entry)

@@ -6,7 +6,6 @@ import numpy as np
 
 from fastsum.arrays import Bools, Ints
 from fastsum.store.posts import Posts
-from fastsum.store.runs import REPLY
 from fastsum.text.copies import OWN
 from fastsum.text.marks import LINK, MENTION
 
@@ -19,10 +18,8 @@ def _repeated(posts: Posts, kept: Bools) -> Bools:
     return repeated
 
 
-# Each test is given the posts, and which of them are still kept.
+# Each test is given the posts, and which of them are still kept. Kinds that a flag shows need none.
 TESTS: dict[str, Callable[[Posts, Bools], Bools]] = {
-    "repost": lambda posts, _: posts.reposts,
-    "reply": lambda posts, _: posts.flags & REPLY != 0,
     "link": lambda posts, _: posts.tokens.post_marks & LINK != 0,
     "mention": lambda posts, _: posts.tokens.post_marks & MENTION != 0,
     "spam": lambda posts, _: posts.spam,
@@ -35,7 +32,7 @@ TESTS: dict[str, Callable[[Posts, Bools], Bools]] = {
 def sift(posts: Posts, among: Bools, drops: tuple[str, ...]) -> tuple[Ints, dict[str, Ints]]:
     """The posts `among` these that are of none of the kinds to drop, and the times of those that each kind took."""
     kept, times = among.copy(), {}
-    for kind in drops:
+    for kind in filter(TESTS.__contains__, drops):
         dropped = TESTS[kind](posts, kept) & kept
         times[kind] = posts.time[dropped]
         kept ^= dropped

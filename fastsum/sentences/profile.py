@@ -69,7 +69,7 @@ def profiles(scene: Scene) -> list[Profile]:
     expected = (everywhere.posts[place] - posts + UNSEEN) * size / np.maximum(len(scene.kept) - size, size)
     rise = surprise(posts, np.maximum(expected, size * ECHO_SHARE * _shares_before(scene, counted)))
     shared = rise * (posts >= np.minimum(2, size))
-    name = (everywhere.named / (everywhere.inner + 1))[place]
+    name = (everywhere.named / (everywhere.named + everywhere.plain + 1))[place]
     # A common noun that rises in several moments names a kind of event, such as "goal" or "wicket".
     capped = np.minimum(shared, RECURRING_CAP)
     recurring = np.minimum((np.bincount(place, capped)[place] - capped) / (RECURRING_CAP * RECURRING_MOMENTS), 1)

@@ -11,7 +11,8 @@ from fastsum.arrays import Bools, Ints, string_buffers
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.read import permalink
 from fastsum.store.census import Census
-from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece
+from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece, numbers_of
+from fastsum.store.strings import gather
 from fastsum.summary import Sentence
 from fastsum.text.copies import judge_copies
 from fastsum.text.fingerprints import fingerprints
@@ -21,9 +22,12 @@ from fastsum.text.lexicon import Lexicon
 SAMPLE_BITS = 16
 
 
-def sample(piece: Piece, crowds: Census, max_rate: int, reposts: bool) -> Piece:
-    """Of a minute with more than `max_rate` posts, about that many, chosen by a hash of their text."""
-    keep = np.full(len(piece.rows), True) if reposts else piece.numbers("flags") & REPOST == 0
+def sample(piece: Piece, crowds: Census, max_rate: int, unloaded: int) -> Piece:
+    """Of a minute with more than `max_rate` posts, about that many, chosen by a hash of their text.
+
+    Posts with a flag in `unloaded` are left out.
+    """
+    keep = piece.numbers("flags") & unloaded == 0
     if crowds.posts.max(initial=0) > max_rate:
         minutes = piece.numbers("time") // MINUTE
         crowd = crowds.dense(minutes[0], minutes[-1] + 1)[minutes - minutes[0]]
@@ -38,26 +42,25 @@ class Posts:
         self.lexicon = lexicon
         self._pieces = pieces
         self._piece_starts = [0, *accumulate(len(piece.rows) for piece in pieces)]
-        time, prints, flags = (self._joined(column) for column in ("time", "fingerprint", "flags"))
+        time, prints, flags = (numbers_of(pieces, column) for column in ("time", "fingerprint", "flags"))
         authors = self._author_hashes()
         # One sort key: the time, then as many of the hash's top bits as there is room for.
         since = time - time.min(initial=np.iinfo(np.int64).max)
         spare = 62 - int(since.max(initial=0)).bit_length()
-        self._order = np.argsort(since << spare | (prints + authors + (flags << 58)) >> 63 - spare & (1 << spare) - 1)
+        self._order = np.argsort(
+            since << spare | (prints + authors + (flags.astype(np.int64) << 57)) >> 63 - spare & (1 << spare) - 1
+        )
         self.time: Ints = time[self._order]
         self.flags: Ints = flags[self._order].astype(np.uint8)
         self.fingerprint: Ints = prints[self._order]
         self.author: Ints = authors[self._order]  # a hash, or 0
-        texts = pa.concat_arrays([pa.nulls(0, pa.large_string()), *(piece.strings("text") for piece in pieces)])
-        self.tokens, self.vocabulary = lexicon.tokenize(texts, self._order)
+        texts = gather([(piece.table["text"], piece.rows) for piece in pieces])
+        self.tokens, self.vocabulary = lexicon.tokenize(texts, self._order, self.fingerprint)
         data, self._offsets = string_buffers(texts)
         self._data = data.data
 
     def __len__(self) -> int:
         return len(self.time)
-
-    def _joined(self, column: str) -> Ints:
-        return np.concatenate([np.empty(0, np.int64), *(piece.numbers(column) for piece in self._pieces)])
 
     def _author_hashes(self) -> Ints:
         hashes = np.zeros(self._piece_starts[-1], np.int64)

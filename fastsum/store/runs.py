@@ -12,10 +12,12 @@ from fastsum.arrays import Bools, Ints, ranges, to_arrow, to_numpy
 from fastsum.errors import InputError
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-from fastsum.text.fingerprints import fingerprints
+from fastsum.store.strings import gather, take_rows
+from fastsum.text.fingerprints import skim
 
 # The bits of a post's flags.
-REPOST, REPLY, OTHER_LANGUAGE = 1, 2, 4
+REPOST, REPLY, LINKED, OTHER_LANGUAGE = 1, 2, 4, 8
+KIND_FLAGS = {"repost": REPOST, "reply": REPLY, "link": LINKED}  # kinds of post that are known before tokenizing
 
 
 class SpillFile:
@@ -67,14 +69,8 @@ class Piece(NamedTuple):
         return take_rows(self.table[column], self.rows).cast(pa.large_string())
 
 
-def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
-    if len(rows) and (np.diff(rows) == 1).all():
-        return values.slice(rows[0], len(rows))
-    if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
-        views = np.frombuffer(values.buffers()[1], "V16")[rows + values.offset]
-        buffers = [None, pa.py_buffer(views), *values.buffers()[2:]]
-        return pa.Array.from_buffers(values.type, len(rows), buffers)
-    return values.take(to_arrow(rows))
+def numbers_of(pieces: list[Piece], column: str) -> Ints:
+    return np.concatenate([piece.numbers(column) for piece in pieces]) if pieces else np.empty(0, np.int64)
 
 
 class Run:
@@ -84,23 +80,27 @@ class Run:
         other_language: Bools | None = None,
         written: Ints | None = None,
         *,
-        blank_reposts: bool = False,
+        blank: int = 0,
     ) -> None:
-        """`written` are the posts' own times, where a live stream counts late ones at another."""
+        """`written` are the posts' own times, where a live stream counts late ones at another.
+
+        The text of posts with a flag in `blank` is not kept.
+        """
         self.origin, self.platform = batch.origin, batch.platform
         self.census, self._order = take_census(batch.time)
         self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self._spilled: tuple[SpillFile, int, int] | None = None
-        flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY)
+        hashes, linked = skim(batch.text)
+        flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
         if other_language is not None:
             flags |= other_language * np.uint8(OTHER_LANGUAGE)
-        text = batch.text
+        unwanted = flags & blank != 0
         columns = {
             "time": to_arrow(batch.time),
             "flags": to_arrow(flags),
-            "fingerprint": to_arrow(fingerprints(text)),
-            "text": _blank(text, batch.repost) if blank_reposts and batch.repost.any() else text,
+            "fingerprint": to_arrow(hashes),
+            "text": gather([(batch.text, np.arange(len(flags)))], unwanted) if unwanted.any() else batch.text,
             "author": batch.author,
             "id": batch.id,
             "language": batch.language,
@@ -121,19 +121,9 @@ class Run:
         """The rows in these ranges of minutes."""
         rows = ranges(*self._starts[np.searchsorted(self.census.minutes, (firsts, ends))])
         if self._order is not None:
-            rows = self._order[rows]
+            rows = self._order[rows].astype(np.int64)
         if len(self.duplicates):
             rows = rows[~np.isin(rows, self.duplicates)]
         if not len(rows):
             return None
         return Piece(self, self._spilled[0].read(*self._spilled[1:]) if self._spilled else self._table, rows)
-
-
-def _blank(text: pa.Array, unwanted: Bools) -> pa.Array:
-    """The same rows, with the unwanted ones empty."""
-    kept = text.filter(to_arrow(~unwanted)).cast(pa.large_string())
-    _, offsets, data = kept.buffers()
-    places = np.append(0, np.cumsum(~unwanted))
-    return pa.Array.from_buffers(
-        kept.type, len(text), [None, pa.py_buffer(np.frombuffer(offsets, np.int64)[places]), data]
-    )

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from fastsum.arrays import Ints
-from fastsum.jit import step, wide
+from fastsum.jit import rare_step, step, wide
 
 # Kinds of character. Those up to ACCENT make words.
 LETTER, DIGIT, ACCENT, IDEOGRAPH, EMOJI, MODIFIER, APOSTROPHE, TERMINAL, OTHER = range(9)
@@ -60,7 +60,7 @@ def decode(data: Ints, position: int) -> tuple[int, int]:
     return point, position + size
 
 
-@step
+@rare_step
 def unmangle(data: Ints, lead: int, after: int) -> tuple[int, int]:
     """If `lead` opens mojibake such as "Ã©" or "â€™", the character that was meant and its end; else as given."""
     extra = 1 if lead == 0xC2 or lead == 0xC3 else 2 if lead == 0xE2 or lead == 0xE3 else 3 if lead == 0xF0 else 0

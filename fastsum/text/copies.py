@@ -56,10 +56,9 @@ def _judge(
             id = unsigned(tokens.ids[unsigned(token)])
             word = hashes[id]
             words += 1
-            if words >= 3:
-                seen = _seen(triples, word + previous * 3 + before * 7, now, MEMORY)
-                covered += min(3, words - covered_to) if seen else 0
-                covered_to = words if seen else covered_to
+            seen = _seen(triples, word + previous * 3 + before * 7, now, MEMORY) & (words >= 3)
+            covered += min(3, words - covered_to) * seen
+            covered_to += (words - covered_to) * seen
             # The outline has a blank for each word that nobody has used lately, as random filler never is.
             outline = outline * 31 + word * (now - last_used[id] <= OUTLINE_WORDS)
             whole, previous, before, last_used[id] = whole * 31 + word, word, previous, now

@@ -3,32 +3,44 @@
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Ints, string_buffers, to_numpy
-from fastsum.jit import kernel, wide
-from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
+from fastsum.arrays import Bools, Ints, string_buffers, to_numpy
+from fastsum.jit import kernel, step, wide
+from fastsum.text.vector import WIDTH, copy_bytes, has_scheme, key_at, scramble
+
+
+@step
+def _mix(data: Ints, position: int, left: int, digest: int) -> tuple[int, bool]:
+    low, high = key_at(data, position, min(WIDTH, left))
+    return scramble(low ^ digest, high), has_scheme(data, position, min(WIDTH, left - 2))
 
 
 @kernel
-def _hash_strings(data: Ints, offsets: Ints, tail: Ints, hashes: Ints) -> None:
+def _skim(data: Ints, offsets: Ints, tail: Ints, hashes: Ints, linked: Bools) -> None:
     for row in range(len(hashes)):
         position, end = offsets[row], offsets[row + 1]
-        digest = wide(end - position)
+        digest, link = wide(end - position), False
         while position < end:
-            length = min(WIDTH, end - position)
-            if position + WIDTH <= len(data):
-                low, high = key_at(data, position, length)
+            if position + len(tail) <= len(data):
+                digest, found = _mix(data, position, end - position, digest)
             else:  # a vector load would pass the end of the buffer
-                copy_bytes(tail, 0, data, position, length)
-                low, high = key_at(tail, 0, length)
-            digest = scramble(low ^ digest, high)
+                copy_bytes(tail, 0, data, position, min(len(tail), end - position))
+                digest, found = _mix(tail, wide(0), end - position, digest)
+            link |= found
             position += WIDTH
-        hashes[row] = digest
+        hashes[row], linked[row] = digest, link
+
+
+def skim(values: pa.Array) -> tuple[Ints, Bools]:
+    """In one pass: each value's fingerprint, and whether it holds "://"."""
+    hashes, linked = np.empty(len(values), np.int64), np.empty(len(values), bool)
+    tail = np.zeros(WIDTH + 2, np.uint8)
+    _skim(*string_buffers(values), tail, hashes, linked)
+    return hashes, linked
 
 
 def fingerprints(values: pa.Array) -> Ints:
     """A 64-bit hash of each value's text; 0 for an empty or missing one."""
-    hashes = np.empty(len(values), np.int64)
-    _hash_strings(*string_buffers(values), np.zeros(WIDTH, np.uint8), hashes)
+    hashes = skim(values)[0]
     if values.null_count:  # there may be bytes under a null
         hashes[to_numpy(values.is_null().cast(pa.uint8()), np.bool_)] = 0
     return hashes

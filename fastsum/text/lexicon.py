@@ -63,10 +63,12 @@ class Lexicon:
     def _mark(self, words: Ints | list[int], trait: int) -> None:
         self._words.table.traits[words] |= trait
 
-    def tokenize(self, texts: pa.Array, rows: Ints | None = None) -> tuple[Tokens, Vocabulary]:
+    def tokenize(
+        self, texts: pa.Array, rows: Ints | None = None, hashes: Ints | None = None
+    ) -> tuple[Tokens, Vocabulary]:
         """Tokenize with a fresh vocabulary that starts with the known words."""
         vocabulary = self._words.copy(min(len(texts if rows is None else rows), MOST_WORDS_EXPECTED))
-        return tokenize(texts, vocabulary, rows), vocabulary
+        return tokenize(texts, vocabulary, rows, hashes), vocabulary
 
     def kinds_in(self, tokens: Tokens) -> Ints:
         """For each post, the place in `kinds` of the kind of event that it names, or NO_MATCH."""

@@ -9,7 +9,7 @@ import numpy as np
 from fastsum.arrays import Bools, Ints, strings
 from fastsum.errors import InputError
 from fastsum.jit import kernel, unsigned
-from fastsum.text.marks import LINK
+from fastsum.text.marks import LINK, PHRASE
 from fastsum.text.tokens import Tokens, tokenize
 from fastsum.text.vocabulary import Vocabulary
 
@@ -26,6 +26,8 @@ def _sift(tokens: Tokens, alone: Ints, roles: Ints, matches: Ints, characters: I
     """Record matches of single words, and copy out the runs of tokens that could be part of a longer phrase."""
     written = 0
     for post in range(len(matches)):
+        if not tokens.post_marks[post] & PHRASE:
+            continue
         running = False
         end = tokens.firsts[post + 1]
         for token in range(tokens.firsts[post], end):
@@ -59,6 +61,7 @@ class Phrases:
             words = tokens.ids[first:end]
             if not len(words) or tokens.post_marks[number] & LINK:
                 raise InputError(f"cannot match {phrases[number]!r}: give words, hashtags or @names, and no links")
+            vocabulary.table.traits[max(words.tolist(), key=lambda word: len(vocabulary[word]))] |= PHRASE
             if len(words) == 1:
                 self._alone[words] = number
                 continue

@@ -1,12 +1,13 @@
 """The tokenizer's kernel: UTF-8 bytes in, word ids with marks and positions out.
 
-A plain ASCII word that is already known takes one vector compare and one probe. All else goes through `_scan_word`.
+Vector compares find where tokens may start, 64 bytes at a time. A plain ASCII word that is already known then takes
+one more compare and one probe of the table. All else goes through `_scan_word`.
 """
 
 import numpy as np
 
 from fastsum.arrays import Ints
-from fastsum.jit import kernel, step, unsigned, wide
+from fastsum.jit import kernel, rare_step, step, unsigned, wide
 from fastsum.text.characters import (
     ACCENT,
     APOSTROPHE,
@@ -24,11 +25,35 @@ from fastsum.text.characters import (
     look_up,
     unmangle,
 )
-from fastsum.text.marks import ABBREVIATION, ASKS, CAPITAL, DOUBLED, HASHTAG, LINE, LINK, OPENS, SHOUTED, TRAILS
-from fastsum.text.vector import WIDTH, ascii_word, copy_bytes, key_at
+from fastsum.text.marks import (
+    ABBREVIATION,
+    ASKS,
+    CAPITAL,
+    DOUBLED,
+    HASHTAG,
+    LINE,
+    NOT_PROSE,
+    NUMBER,
+    OPENS,
+    SHOUTED,
+    TRAILS,
+)
+from fastsum.text.vector import (
+    BLOCK,
+    WIDTH,
+    ascii_word,
+    block_masks,
+    copy_bytes,
+    has_triple,
+    key_at,
+    lowest_bit,
+    store_key,
+)
 from fastsum.text.vocabulary import ABSENT, LINK_ID, Table, find_short, find_slot, has_room, intern
 
-PADDING = 2 * WIDTH
+PADDING = BLOCK + WIDTH
+LEAD_IN = 1  # a blank before the text, so that every token has a byte before it
+NO_TOKEN = -2
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"
 CLOSE_BRACKET, OPEN_PARENTHESIS, CLOSE_PARENTHESIS, LETTER_D, LETTER_L, LETTER_S = b"]()dls"
@@ -38,10 +63,16 @@ REPOST, HTTP, HTTPS, WWW, COM, NET, ORG, QUOTE_DECIMAL, QUOTE_HEX, QUOTE_NAMED =
 )
 
 # What the byte after a run of ASCII letters says: the word has ended, or it has if a blank comes next, or look closer.
-ENDS, ENDS_BEFORE_BLANK, UNSURE = range(3)
-AFTER_WORD = np.full(256, UNSURE, np.uint8)
-AFTER_WORD[list(b' \0\t\r\n!?"()[]*;|')] = ENDS
+# Each value is the highest next byte for which the word has ended.
+ENDS, ENDS_BEFORE_BLANK, UNSURE = 0xFF, SPACE, -1
+AFTER_WORD = np.full(256, UNSURE, np.int16)
+AFTER_WORD[list(b' \0\t\r\n!?"()[]*;|#')] = ENDS
 AFTER_WORD[list(b".,:'-")] = ENDS_BEFORE_BLANK
+
+
+@step
+def _case_marks(capitals: int) -> int:
+    return (capitals & 1) * CAPITAL | (capitals & capitals >> 1 & 1) * SHOUTED
 
 
 @step
@@ -81,37 +112,49 @@ def _is_link(text: Ints, start: int) -> bool:
 
 
 @step
-def _scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[int, int, int, bool]:
-    """Spell the token that starts here into `word`. Returns (its end, its bytes, its marks, whether stretched)."""
-    kind, point, lower, after = _read(text, position, characters)
-    handle = point == AT
-    tag = position > 0 and text[position - 1] == HASH
-    length = encode(QUOTE if kind == APOSTROPHE else lower, word, wide(0))
-    if kind == IDEOGRAPH:
-        return after, length, 0, False
-    if kind == EMOJI:
-        joined = FLAG_LETTERS <= point < FLAG_LETTERS + 26
-        while True:
-            position = after
-            kind, point, lower, after = _read(text, position, characters)
-            if kind == EMOJI and joined:
-                length = encode(point, word, length)
-            elif kind != MODIFIER:
-                return position, length, 0, False
-            joined = point == JOINER
-
-    marks = CAPITAL if point != lower else 0
-    repeats = letters = 1  # `letters` counts from the last full stop
-    stretched = False
+def _scan_emoji(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[int, int]:
+    """Spell a picture, which may be several joined or the two letters of a flag, without its skin tone."""
+    length, joined = wide(0), True
     while True:
-        position, previous, previous_kind = after, lower, kind
+        kind, point, _, after = _read(text, position, characters)
+        if kind == EMOJI and joined:
+            joined = length == 0 and FLAG_LETTERS <= point < FLAG_LETTERS + 26
+            length = encode(point, word, length)
+        elif kind == MODIFIER:
+            joined = point == JOINER
+        else:
+            return position, length
+        position = after
+
+
+@step
+def _scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[int, int, int, bool]:
+    """Spell the word that starts here into `word`. Returns (its end, its bytes, its marks, whether stretched)."""
+    handle, tag = text[position] == AT, text[position - 1] == HASH
+    length = letters = repeats = previous = marks = wide(0)  # `letters` counts from the last full stop
+    previous_kind, stretched = wide(OTHER), False
+    while True:
+        run, low, high, capitals = ascii_word(text, position)
+        if run > 0:
+            marks = _case_marks(capitals) if length == 0 else marks
+            stretched |= has_triple(text, position, run)
+            store_key(word, length, low, high)
+            position, length, letters, repeats = position + run, length + run, letters + run, 1
+            previous = text[position - 1] | 0x20
+            previous_kind = DIGIT if previous < COLON else LETTER
+            if run == WIDTH:
+                continue
+        if AFTER_WORD[text[position]] == ENDS:
+            break
         kind, point, lower, after = _read(text, position, characters)
         if kind == MODIFIER:
-            kind, lower = previous_kind, previous
+            position = after
             continue
-        if kind > ACCENT:
+        if length == 0:
+            marks, lower = CAPITAL if point != lower else 0, QUOTE if kind == APOSTROPHE else lower
+        elif kind > ACCENT:
             next_kind, _, next_lower, beyond = _read(text, after, characters)
-            if next_kind > DIGIT or point == 0:
+            if next_kind > DIGIT:
                 break
             if point == UNDERSCORE:
                 joins = handle or tag
@@ -120,7 +163,7 @@ def _scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple
             elif previous_kind == DIGIT and next_kind == DIGIT:
                 joins = COMMA <= lower <= SLASH or lower == COLON
             else:
-                lone = next_kind == LETTER and _read(text, beyond, characters)[0] > ACCENT
+                lone = next_kind == LETTER and look_up(characters, decode(text, beyond)[0])[0] > ACCENT
                 if kind == APOSTROPHE:  # "don't" is one word; "Birsa's" and "l'arbitre" are two
                     elided = length == 1 and (previous == LETTER_L or previous == LETTER_D)
                     joins = next_kind == LETTER and not elided and not (lone and next_lower == LETTER_S)
@@ -130,12 +173,14 @@ def _scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple
                     letters = -1
             if not joins:
                 break
-        elif length == 1 and marks and point != lower:
+        elif letters == 1 and marks and point != lower:
             marks |= SHOUTED
-        letters += 1
         repeats = repeats + 1 if lower == previous and kind == LETTER else 1
         stretched |= repeats >= 3
         length = encode(lower, word, length)
+        position, previous, previous_kind, letters = after, lower, kind, letters + 1
+        if kind == IDEOGRAPH:
+            break
     return position, length, marks, stretched and not handle
 
 
@@ -158,18 +203,26 @@ def _shorten(word: Ints, length: int, doubles: int, short: Ints) -> tuple[int, i
     return written, runs
 
 
-@step
-def _intern_stretched(table: Table, word: Ints, length: int, short: Ints) -> int:
-    """ "goooal" is "goal", but "goood" is the listed word "good". The list decides, so that other posts cannot."""
-    doubles = (1 << min(_shorten(word, length, wide(0), short)[1], MOST_RUNS)) - 1
+@rare_step
+def _unstretch(table: Table, word: Ints, length: int, short: Ints) -> int:
+    """Make "goooal" "goal", but "goood" the listed word "good". The list decides, so that other posts cannot."""
+    doubles = wide((1 << MOST_RUNS) - 1)
     while True:
-        size = _shorten(word, length, doubles, short)[0]
-        if doubles == 0:
-            return intern(table, short, size)
-        known = table.slots[find_slot(table, short, wide(0), size)]
-        if table.traits[known] & DOUBLED:
-            return wide(known)
+        size, runs = _shorten(word, length, doubles, short)
+        doubles &= (1 << min(runs, MOST_RUNS)) - 1
+        known = table.slots[find_slot(table, short, size)[0]]
+        if doubles == 0 or (known and table.traits[known - 1] & DOUBLED):
+            copy_bytes(word, 0, short, 0, size)
+            return size
         doubles -= 1
+
+
+@step
+def _next_blank(text: Ints, position: int) -> int:
+    """Or closing parenthesis, which ends a link in Markdown."""
+    while text[unsigned(position)] > SPACE and text[unsigned(position)] != CLOSE_PARENTHESIS:
+        position += max(ascii_word(text, position)[0], 1)
+    return position
 
 
 @step
@@ -186,6 +239,7 @@ def scan(
     data: Ints,
     offsets: Ints,
     rows: Ints,
+    originals: Ints,
     done: int,
     characters: Ints,
     table: Table,
@@ -199,82 +253,91 @@ def scan(
     """Tokenize `rows[done:]` until the output or the table is full, and return the number of rows then done."""
     text, word, short = scratch[0], scratch[1], scratch[2]
     slots, keys, traits = table.slots, table.keys, table.traits
-    count = firsts[done]
+    count, text[0] = firsts[done], SPACE
     for post in range(done, len(rows)):
         start = offsets[rows[post]]
         end = offsets[rows[post] + 1] - start
         if count + end > len(ids) or not has_room(table, end):
             return post
+        original = originals[post]
+        if original != post:
+            for token in range(firsts[original], firsts[original + 1]):
+                old, new = unsigned(token), unsigned(count)
+                ids[new], marks[new], positions[new] = ids[old], marks[old], positions[old]
+                count += 1
+            firsts[post + 1], post_marks[post] = count, post_marks[original]
+            continue
         # A padded copy lets every look ahead go without a bounds check.
-        copy_bytes(text, 0, data, start, end)
-        for position in range(end, end + PADDING):
-            text[unsigned(position)] = 0
-        position = wide(0)
-        if key_at(text, 0, 4)[0] == REPOST:
-            position = wide(4)
-            while text[position] > SPACE:
-                position += 1
+        copy_bytes(text, LEAD_IN, data, start, end)
+        end += LEAD_IN
+        for position in range(end, end + PADDING, WIDTH):
+            store_key(text, position, 0, 0)
+        after = wide(LEAD_IN)  # where the last token ended
+        if key_at(text, LEAD_IN, 4)[0] == REPOST:
+            after = _next_blank(text, after + 4)
 
         first, pending, seen = count, OPENS, 0
-        while position < end:
+        block, starts = after - BLOCK, 0
+        while True:
+            if starts == 0:
+                block = max(block + BLOCK, after)
+                if block >= end:
+                    break
+                letters, signs = block_masks(text, block)
+                starts = letters & ~(letters << 1) | signs
+                continue
+            position = block + lowest_bit(starts)
+            starts &= starts - 1
             length, low, high, capitals = ascii_word(text, position)
             after = position + length
             follower = text[unsigned(after)]
-            found = wide(ABSENT)
-            mark = (capitals & 1) * CAPITAL | (SHOUTED if capitals & 3 == 3 else 0)
-            if length > 0:
-                ending = AFTER_WORD[follower]
-                if length < WIDTH and (ending == ENDS or (ending == ENDS_BEFORE_BLANK and text[after + 1] <= SPACE)):
-                    found = find_short(slots, keys, low, high)
-            elif follower == SPACE:
-                position += 1
-                continue
-            elif follower == HASH and text[position + 1] > AT:
-                position += 1
-                if ascii_word(text, position)[0] > 0 or _read(text, position, characters)[0] == LETTER:
-                    pending |= HASHTAG
-                continue
+            found, mark = wide(ABSENT), _case_marks(capitals)
+            if (length > 0) & (length < WIDTH) & (text[unsigned(after + 1)] <= AFTER_WORD[follower]):
+                found = find_short(slots, keys, low, high)
 
-            if found != ABSENT:
-                after += follower == SPACE
-            elif (length > 0 and follower > SPACE and _is_link(text, position)) or (
-                follower == CLOSE_BRACKET and length == 0 and text[position + 1] == OPEN_PARENTHESIS
-            ):
-                while text[after] > SPACE and text[after] != CLOSE_PARENTHESIS:
-                    after += 1
-                found, mark = LINK_ID, LINK
-            else:
-                kind, point, _, after = _read(text, position, characters)
+            if found == ABSENT:
+                kind, point = wide(LETTER), wide(0)
+                if length == 0:
+                    kind, point, _, after = _read(text, position, characters)
                 if kind == TERMINAL:
                     if count > first:
-                        if point == QUESTION:
-                            marks[count - 1] |= ASKS
-                        elif point == ELLIPSIS or (point == DOT and text[after] == DOT):
-                            marks[count - 1] |= TRAILS
-                        if point != DOT or _ends_sentence(text, position, positions[count - 1], marks[count - 1]):
+                        trails = point == ELLIPSIS or (point == DOT and text[after] == DOT)
+                        marks[count - 1] |= (point == QUESTION) * ASKS | trails * TRAILS
+                        if point != DOT or _ends_sentence(
+                            text, position, positions[count - 1] + LEAD_IN, marks[count - 1]
+                        ):
                             pending |= OPENS | (LINE if point < SPACE or point == BAR else 0)
-                    position = after
-                    continue
-                if kind > EMOJI or kind == ACCENT:
-                    attached = position > 0 and text[position - 1] > COLON and text[position - 1] != AT
-                    if kind == APOSTROPHE:
-                        opens_token = attached and ascii_word(text, after)[1] == LETTER_S
+                    while point < 0x80 and text[after] == point:
+                        after += 1
+                    found = NO_TOKEN
+                elif _is_link(text, position) if length else point == CLOSE_BRACKET and text[after] == OPEN_PARENTHESIS:
+                    after, found, mark = _next_blank(text, after), LINK_ID, 0
+                elif kind > EMOJI or kind == ACCENT:
+                    attached = text[position - 1] > COLON and text[position - 1] != AT
+                    possessive = kind == APOSTROPHE and attached and ascii_word(text, after)[1] == LETTER_S
+                    mention = point == AT and not attached and text[after] > SLASH and text[after] != AT
+                    found = ABSENT if possessive or mention else NO_TOKEN
+                if found == ABSENT:
+                    stretched = False
+                    if kind == EMOJI:
+                        after, length = _scan_emoji(text, position, characters, word)
                     else:
-                        opens_token = point == AT and not attached and text[after] > SLASH and text[after] != AT
-                    if not opens_token:
-                        position = after
-                        continue
-                after, length, mark, stretched = _scan_word(text, position, characters, word)
-                found = _intern_stretched(table, word, length, short) if stretched else intern(table, word, length)
-                mark |= SHOUTED if stretched else 0
+                        after, length, mark, stretched = _scan_word(text, position, characters, word)
+                    if stretched:
+                        length = _unstretch(table, word, length, short)
+                    found, mark = intern(table, word, length), mark | stretched * SHOUTED
+                starts = starts & -1 << (after - block) if after - block < BLOCK else 0
+                if found == NO_TOKEN:
+                    continue
 
             mark |= pending | traits[unsigned(found)]
+            mark |= ((text[unsigned(position - 1)] == HASH) & (mark & (NUMBER | NOT_PROSE) == 0)) * HASHTAG
             seen |= mark
             ids[unsigned(count)] = found
             marks[unsigned(count)] = mark
-            positions[unsigned(count)] = position
+            positions[unsigned(count)] = position - LEAD_IN
             count += 1
-            position, pending = after, 0
+            pending = 0
         firsts[post + 1] = count
         post_marks[post] = seen
     return len(rows)

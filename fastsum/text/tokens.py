@@ -6,11 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from fastsum.arrays import Ints, string_buffers
+from fastsum.jit import kernel
 from fastsum.text.characters import character_table
 from fastsum.text.scanner import PADDING, scan
 from fastsum.text.vocabulary import Vocabulary
 
 BYTES_PER_TOKEN = 5  # a first guess at the room needed
+RECENT_TEXTS = 1 << 15
 
 
 class Tokens(NamedTuple):
@@ -21,8 +23,19 @@ class Tokens(NamedTuple):
     post_marks: Ints  # each post's marks, or-ed together
 
 
-def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None) -> Tokens:
-    """Tokenize these rows of a string column, in the order given. New words are added to the vocabulary."""
+@kernel
+def _find_originals(hashes: Ints, lengths: Ints, recent: Ints, originals: Ints) -> None:
+    for post in range(len(hashes)):
+        slot = hashes[post] & (len(recent) - 1)
+        earlier, recent[slot] = recent[slot], post
+        originals[post] = earlier if (hashes[earlier] == hashes[post]) & (lengths[earlier] == lengths[post]) else post
+
+
+def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None, hashes: Ints | None = None) -> Tokens:
+    """Tokenize these rows of a string column, in the order given. New words are added to the vocabulary.
+
+    Given a hash of each text, one that repeats a recent text gets a copy of its tokens.
+    """
     data, offsets = string_buffers(texts)
     rows = np.arange(len(texts)) if rows is None else rows
     lengths = offsets[rows + 1] - offsets[rows]
@@ -30,10 +43,14 @@ def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None) 
     scratch = np.empty((3, 2 * longest + 2 * PADDING), np.uint8)
     per_token = np.empty((3, int(lengths.sum()) // BYTES_PER_TOKEN + longest), np.int32)
     firsts, post_marks = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int32)
-    characters = character_table()
+    characters, originals = character_table(), np.arange(len(rows))
+    if hashes is not None:
+        _find_originals(hashes, lengths, np.zeros(RECENT_TEXTS, np.int32), originals)
     done = 0
     while True:
-        done = scan(data, offsets, rows, done, characters, vocabulary.table, scratch, *per_token, firsts, post_marks)
+        done = scan(
+            data, offsets, rows, originals, done, characters, vocabulary.table, scratch, *per_token, firsts, post_marks
+        )
         count = firsts[done]
         if done == len(rows):
             return Tokens(per_token[0, :count], per_token[1, :count], per_token[2, :count], firsts, post_marks)

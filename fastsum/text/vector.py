@@ -1,6 +1,6 @@
 """Vector instructions for kernels, written in LLVM's portable form so that they compile for x86 and Arm alike.
 
-None checks bounds: each reads up to WIDTH bytes past its position, so callers pad their buffers.
+None checks bounds: each reads up to BLOCK bytes past its position, so callers pad their buffers.
 """
 
 from typing import Any
@@ -10,9 +10,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-WIDTH = 16
-_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
-_WORD = ir.IntType(64)
+WIDTH = 16  # bytes in a word's key
+BLOCK = 64  # bytes searched at once for the starts of tokens
+_BYTE, _WORD = ir.IntType(8), ir.IntType(64)
+_BYTES = ir.VectorType(_BYTE, WIDTH)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, position: Any) -> Any:
@@ -23,16 +24,26 @@ def _load(builder: Any, address: Any, kind: Any) -> Any:
     return builder.load(builder.bitcast(address, kind.as_pointer()), align=1, typ=kind)
 
 
-def _splat(value: int) -> Any:
-    return ir.Constant(_BYTES, [value] * WIDTH)
+def _three_shifts(builder: Any, address: Any) -> list[Any]:
+    return [_load(builder, builder.gep(address, [_WORD(shift)]), _BYTES) for shift in range(3)]
+
+
+def _splat(value: int, kind: Any = _BYTES) -> Any:
+    return ir.Constant(kind, [value] * kind.count)
 
 
 def _within(builder: Any, block: Any, first: str, count: int) -> Any:
-    return builder.icmp_unsigned("<", builder.sub(block, _splat(ord(first))), _splat(count))
+    """A bit for each byte that is one of the `count` from `first` on."""
+    lanes = builder.icmp_unsigned("<", builder.sub(block, _splat(ord(first), block.type)), _splat(count, block.type))
+    return builder.zext(builder.bitcast(lanes, ir.IntType(block.type.count)), _WORD)
 
 
-def _bits(builder: Any, lanes: Any) -> Any:
-    return builder.zext(builder.bitcast(lanes, ir.IntType(WIDTH)), _WORD)
+def _lower(builder: Any, block: Any) -> Any:
+    return builder.or_(block, _splat(0x20, block.type))  # digits have that bit already
+
+
+def _alphanumeric(builder: Any, block: Any) -> Any:
+    return builder.or_(_within(builder, _lower(builder, block), "a", 26), _within(builder, block, "0", 10))
 
 
 def _halves(builder: Any, block: Any, length: Any) -> list[Any]:
@@ -50,13 +61,75 @@ def ascii_word(_: Any, data: Any, position: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         block = _load(builder, _address(context, builder, signature.args[0], *arguments), _BYTES)
-        lower = builder.or_(block, _splat(0x20))
-        inside = builder.or_(_within(builder, lower, "a", 26), _within(builder, block, "0", 10))
-        length = builder.cttz(builder.not_(_bits(builder, inside)), cgutils.true_bit)
-        capitals = _bits(builder, _within(builder, block, "A", 26))
+        length = builder.cttz(builder.not_(_alphanumeric(builder, block)), cgutils.true_bit)
+        lower, capitals = _lower(builder, block), _within(builder, block, "A", 26)
         return context.make_tuple(builder, signature.return_type, [length, *_halves(builder, lower, length), capitals])
 
     return types.UniTuple(types.int64, 4)(data, types.int64), generate
+
+
+@intrinsic
+def block_masks(_: Any, data: Any, position: Any) -> Any:
+    """For the BLOCK bytes here: a bit for each ASCII letter or digit, and one for each sign that can matter."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
+        signs = _within(builder, block, "\xc0", 0x40)  # the first byte of any other character
+        for first, count in ("\n", 4), ("!", 1), ("&", 2), (".", 1), ("?", 2), ("]", 1), ("`", 1), ("|", 1):
+            signs = builder.or_(signs, _within(builder, block, first, count))
+        return context.make_tuple(builder, signature.return_type, [_alphanumeric(builder, block), signs])
+
+    return types.UniTuple(types.int64, 2)(data, types.int64), generate
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def store_key(_: Any, data: Any, position: Any, low: Any, high: Any) -> Any:
+    """Write the WIDTH bytes that two integers hold."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature.args[0], *arguments[:2])
+        vector = ir.Constant(ir.VectorType(_WORD, 2), None)
+        for half in (0, 1):
+            vector = builder.insert_element(vector, arguments[2 + half], ir.IntType(32)(half))
+        builder.store(vector, builder.bitcast(address, vector.type.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.none(data, types.int64, types.int64, types.int64), generate
+
+
+@intrinsic
+def has_triple(_: Any, data: Any, position: Any, length: Any) -> Any:
+    """Whether one of the `length` bytes here, WIDTH at most, is an ASCII letter that the next two repeat."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature.args[0], *arguments[:2])
+        first, *others = (_lower(builder, block) for block in _three_shifts(builder, address))
+        differences = builder.or_(*(builder.xor(first, other) for other in others))
+        triples = builder.and_(_within(builder, differences, "\0", 1), _within(builder, first, "a", 26))
+        return builder.icmp_signed("<", builder.cttz(triples, cgutils.false_bit), arguments[2])
+
+    return types.boolean(data, types.int64, types.int64), generate
+
+
+@intrinsic
+def has_scheme(_: Any, data: Any, position: Any, length: Any) -> Any:
+    """Whether "://" starts at one of the `length` bytes here, WIDTH at most."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        blocks = _three_shifts(builder, _address(context, builder, signature.args[0], *arguments[:2]))
+        colon, slash, second = (builder.xor(block, _splat(sign)) for block, sign in zip(blocks, b"://", strict=True))
+        starts = _within(builder, builder.or_(colon, builder.or_(slash, second)), "\0", 1)
+        return builder.icmp_signed("<", builder.cttz(starts, cgutils.false_bit), arguments[2])
+
+    return types.boolean(data, types.int64, types.int64), generate
 
 
 @intrinsic

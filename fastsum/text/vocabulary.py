@@ -11,13 +11,13 @@ from fastsum.text.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL, VE
 from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
 
 LINK_ID = 0  # every link is this one word
-ABSENT = 0  # no slot holds the link's id
+ABSENT = -1
 SLOTS_PER_WORD = 2
 BYTES_PER_WORD = 16
 
 
 class Table(NamedTuple):
-    slots: Ints  # ids, by hash
+    slots: Ints  # by hash: an id plus one, or 0
     keys: Ints  # two per word: its bytes if they fit, else its hash and a tag that no short word has
     traits: Ints
     starts: Ints  # of each word in `spellings`
@@ -27,13 +27,13 @@ class Table(NamedTuple):
 
 
 @step
-def key_of(data: Ints, start: int, length: int) -> tuple[int, int]:
+def key_of(word: Ints, length: int) -> tuple[int, int]:
     if length < WIDTH:
-        return key_at(data, start, length)
+        return key_at(word, 0, length)
     digest = length
-    for position in range(start, start + length, WIDTH):
-        low, high = key_at(data, position, min(WIDTH, start + length - position))
-        digest = scramble(low ^ digest, high + position - start)
+    for position in range(0, length, WIDTH):
+        low, high = key_at(word, position, min(WIDTH, length - position))
+        digest = scramble(low ^ digest, high + position)
     return digest, -length
 
 
@@ -43,28 +43,28 @@ def find_short(slots: Ints, keys: Ints, low: int, high: int) -> int:
     mask = len(slots) - 1
     slot = scramble(low, high) & mask
     while True:
-        word = unsigned(slots[unsigned(slot)])
-        if ((keys[word, 0] == low) & (keys[word, 1] == high)) | (word == ABSENT):
-            return wide(word)
+        word = wide(slots[unsigned(slot)]) - 1
+        if word == ABSENT or (keys[unsigned(word), 0] == low) & (keys[unsigned(word), 1] == high):
+            return word
         slot = (slot + 1) & mask
 
 
 @step
-def find_slot(table: Table, data: Ints, start: int, length: int) -> int:
-    """The slot that holds this word, or the free one where it belongs."""
-    low, high = key_of(data, start, length)
+def find_slot(table: Table, word: Ints, length: int) -> tuple[int, int, int]:
+    """The slot that holds this word, or the free one where it belongs; and its key."""
+    low, high = key_of(word, length)
     mask = len(table.slots) - 1
     slot = scramble(low, high) & mask
-    while table.slots[slot] != ABSENT:
-        word = table.slots[slot]
-        if table.keys[word, 0] == low and table.keys[word, 1] == high:
+    while table.slots[slot]:
+        known = table.slots[slot] - 1
+        if table.keys[known, 0] == low and table.keys[known, 1] == high:
             same = 0 if length >= WIDTH else length
-            while same < length and table.spellings[table.starts[word] + same] == data[start + same]:
+            while same < length and table.spellings[table.starts[known] + same] == word[same]:
                 same += 1
             if same == length:
                 break
         slot = (slot + 1) & mask
-    return slot
+    return slot, low, high
 
 
 @step
@@ -91,16 +91,15 @@ def _traits_of(word: Ints, length: int, script: Ints) -> int:
 @step
 def intern(table: Table, word: Ints, length: int) -> int:
     """The id of `word[:length]`, added if it is new."""
-    slot = find_slot(table, word, wide(0), length)
-    if table.slots[slot] == ABSENT:
+    slot, low, high = find_slot(table, word, length)
+    if not table.slots[slot]:
         new = table.size[0]
-        table.slots[slot] = new
-        table.keys[new, 0], table.keys[new, 1] = key_of(word, wide(0), length)
+        table.slots[slot], table.keys[new, 0], table.keys[new, 1] = new + 1, low, high
         table.traits[new] = _traits_of(word, length, table.script)
         copy_bytes(table.spellings, table.starts[new], word, 0, length)
         table.starts[new + 1] = table.starts[new] + length
         table.size[0] += 1
-    return wide(table.slots[slot])
+    return wide(table.slots[slot]) - 1
 
 
 @step
@@ -115,9 +114,9 @@ def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
     mask = len(slots) - 1
     for word in range(1, size):
         slot = scramble(keys[word, 0], keys[word, 1]) & mask
-        while slots[slot] != ABSENT:
+        while slots[slot]:
             slot = (slot + 1) & mask
-        slots[slot] = word
+        slots[slot] = word + 1
 
 
 @kernel

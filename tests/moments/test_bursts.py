@@ -31,7 +31,7 @@ def test_word_evidence_agrees_with_counting_each_window_afresh(random):
     now = np.arange(bins)
     windows = ev.Windows(np.minimum(now + 3, bins), np.maximum(now - 4, 0), np.maximum(now - 20, 0))
     weights, top = random.uniform(0.5, 2, words), np.zeros((bins, ev.TOP_WORDS))
-    scratch = np.zeros((words, 8), np.int32), np.empty(words, np.int64)
+    scratch = np.zeros((words, 8), np.int32), np.empty(words + 1, np.int64)
     ev.word_evidence(stream, windows, weights, np.arange(words), *scratch, top, np.zeros(top.shape, np.int64))
 
     for t, end, recent, past in zip(now, *windows, strict=True):
