@@ -65,9 +65,8 @@ def _refuse(message: str) -> int:
 
 
 def run() -> NoReturn:
-    # Imports make many objects and no garbage, and hold the GIL while the reading threads wait for it.
-    gc.set_threshold(200_000)
-    sys.setswitchinterval(0.0005)
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs its threads, which spin when they start
     status = main()
     sys.stderr.flush()
     # Tearing down numba and Arrow takes a fifth as long as a small run, and would wait for threads blocked on a pipe.

@@ -64,7 +64,7 @@ class Method:
         return events
 
     def scene(self, posts: Posts, events: list[Event], among: Bools) -> tuple[Scene, dict[str, Ints]]:
-        """The scene made of the posts `among` these, and the times of those dropped, by reason, but for flagged ones."""
+        """The scene made of the posts `among` these, and the times of the unflagged ones dropped, by reason."""
         if not self.looks_around and not self.live:
             inside = np.zeros(len(posts), bool)
             for event in events:

@@ -106,7 +106,8 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     windows = Windows(np.minimum(window_end, bins.size), np.maximum(now - bins.spanning(RECENT), since), past)
 
     scores, words = np.zeros((bins.size, TOP_WORDS)), np.zeros((bins.size, TOP_WORDS), np.int64)
-    word_evidence(stream, windows, weights, hashes, counts, np.empty(len(weights) + 1, np.int64), scores, words)
+    listed, bounds = np.empty((2, len(weights) + 1), np.int32), np.empty(len(weights) + 1)
+    word_evidence(stream, windows, weights, hashes, counts, listed, bounds, scores, words)
     per_bin = part.standing_for(bins.start + now * bins.width, bins.width, np.diff(stream.posts))
     running, by_volume = np.append(0, np.cumsum(per_bin)), np.empty(bins.size)
     volume_since = np.maximum(now - bins.spanning(VOLUME_PAST), since)

@@ -15,13 +15,14 @@ from fastsum.text.marks import FOREIGN, HASHTAG, NO_CONTENT
 from fastsum.text.tokens import Tokens
 
 TOP_WORDS = 4
+LEAST_SCORE = 1.5  # a word that rose less is noise
 MOST_HASHTAGS = 4  # a post with more is after attention, not about the event
 OPEN_SHARE = 0.3  # of posts with a hashtag, from which a stream is wholly an open network and not a thread
 UNSEEN = 0.5  # posts, credited to every word's past so that a new one is not infinitely surprising
 RECENT_TRUST = 10  # the recent past counts as if it held this many times its posts: it only has to veto
 TEMPLATE_DOUBT = 0.3  # each templated post with a word raises what is expected of it by this much
 NOW, TEMPLATED, RECENT, PAST, LISTED, LAST_POST = range(6)
-X_LOG_X = np.append(0, np.arange(1, 1024) / 2 * np.log(np.arange(1, 1024) / 2))  # in steps of UNSEEN
+X_LOG_X = np.append(0, np.arange(1, 2048) / 2 * np.log(np.arange(1, 2048) / 2))  # in steps of UNSEEN
 
 
 class Stream(NamedTuple):
@@ -95,6 +96,7 @@ def word_evidence(
     hashes: Ints,
     counts: Ints,
     listed: Ints,
+    bounds: Floats,
     top: Floats,
     top_words: Ints,
 ) -> None:
@@ -107,7 +109,7 @@ def word_evidence(
             counts[word, unsigned(entry & 1)] += 1
             joins = (counts[word, NOW] > 1) & (counts[word, LISTED] == 0)
             counts[word, LISTED] += joins
-            listed[unsigned(active)] = word
+            listed[0, unsigned(active)] = word
             active += joins
         _forget(stream, recent, windows.recent[now], counts, RECENT)
         _forget(stream, past, windows.past[now], counts, PAST)
@@ -117,22 +119,30 @@ def word_evidence(
         past_size = float(posts[now] - posts[past]) + 1
         now_surprise, past_surprise = math.log(1 + past_size / size) / 2, math.log(1 + size / past_size) / 2
 
-        kept = 0
+        # Without branches: drop the words that have left the window, and note those that may matter.
+        kept = likely = 0
         for place in range(active):
-            word = unsigned(listed[place])
-            count = float(counts[word, NOW])
-            if count < 2:
-                counts[word, LISTED] = 0
-                continue
-            listed[kept] = word
-            kept += 1
-            # With no templates and no veto, and from a table: an upper bound that spares most words the logarithms.
+            word = unsigned(listed[0, unsigned(place)])
             twice, before = 2 * counts[word, NOW], 2 * counts[word, PAST] + 1
-            if twice + before < len(X_LOG_X):
-                mixing = X_LOG_X[unsigned(twice)] + X_LOG_X[unsigned(before)] - X_LOG_X[unsigned(twice + before)]
-                bound = weights[word] * (mixing + twice * now_surprise + before * past_surprise)
-                if bound < top[now, TOP_WORDS - 1] - 1e-9:
-                    continue
+            # An upper bound on its score, with no templates and no veto, from a table in place of logarithms.
+            both = min(twice + before, len(X_LOG_X) - 1)
+            mixing = (
+                X_LOG_X[unsigned(min(twice, both))] + X_LOG_X[unsigned(min(before, both))] - X_LOG_X[unsigned(both)]
+            )
+            bound = weights[word] * (mixing + twice * now_surprise + before * past_surprise)
+            stays, rose = twice > 2, twice * past_size > before * size
+            counts[word, LISTED] = stays
+            listed[0, unsigned(kept)] = listed[1, unsigned(likely)] = word
+            bounds[unsigned(likely)] = np.inf if both < twice + before else bound
+            kept += stays
+            likely += stays & rose & (bounds[unsigned(likely)] >= LEAST_SCORE)
+        active = kept
+
+        for place in range(likely):
+            if bounds[place] < top[now, TOP_WORDS - 1] - 1e-9:
+                continue
+            word = unsigned(listed[1, place])
+            count = float(counts[word, NOW])
             doubt = TEMPLATE_DOUBT * counts[word, TEMPLATED] / size
             in_past = counts[word, PAST] + UNSEEN + doubt * past_size
             in_recent = RECENT_TRUST * counts[word, RECENT] + doubt * recent_size
@@ -140,11 +150,10 @@ def word_evidence(
                 excess(count, size, in_past, past_size), excess(count, size, in_recent, recent_size)
             )
             name = hashes[word]
-            for rank in range(TOP_WORDS):
+            for rank in range(TOP_WORDS if score >= LEAST_SCORE else 0):
                 if score > top[now, rank] or (0 < score == top[now, rank] and name > top_words[now, rank]):
                     score, top[now, rank] = top[now, rank], score
                     name, top_words[now, rank] = top_words[now, rank], name
-        active = kept
 
         for entry in entries[starts[now] : starts[now + 1]]:
             word = unsigned(entry >> 1)

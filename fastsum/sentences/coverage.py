@@ -6,16 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastsum.arrays import Floats, Ints
-from fastsum.jit import kernel, step, unsigned
-from fastsum.sentences.profile import Profile, profiles
-from fastsum.sentences.spans import Span, covered
+from fastsum.jit import kernel, step
+from fastsum.sentences.profile import profiles
+from fastsum.sentences.spans import Span, covered, weight_bound
 from fastsum.sentences.windows import Scene, Window
 from fastsum.text import marks as m
 from fastsum.text.tokens import Tokens
 
-FLATTENING = 0.4  # a word's worth is its salience to this power, so that the scorer's name can rival "goal"
-NAME_BONUS, TERM_BONUS = 2.5, 1.0
-FEELING_WORTH, NUMBER_WORTH = 0.3, 0.5
 TOLD_WORTH = 0.08  # of a word that an earlier sentence had
 STRAY_SALIENCE, STRAY_WORTH = 6.0, 0.4  # after the first sentence, a word that rose this little is mostly chance
 LEAST_SHARE = 0.1  # of the first sentence's score, below which another adds nothing
@@ -24,7 +21,8 @@ MOST_REJECTS = 30
 MOST_SENTENCES = 3
 MOST_WORDS = 36
 EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a sentence
-_FLAW = re.compile(r"\b[RM]T\b|\bvia @|[\[\]{}<>•|\ufffd]|[ÂÃ][^a-zA-Z]|â€|# |\w\*+\w|(?:\.\.\.|…)$")
+# Each branch opens with one of a few signs, which lets the search skip all other characters.
+_FLAW = re.compile(r"[\[\]{}<>•|*\ufffd]|RT\b(?<!\w..)|MT @|@(?<=via @)|# |Â|Ã[^a-zA-Z]|â€|…$|\.\.\.$")
 
 
 @step
@@ -83,10 +81,7 @@ def best_span(tokens: Tokens, rows: Ints, spent: Ints, weights: Floats) -> tuple
     for row in range(len(rows)):
         post = rows[row]
         start, stop = tokens.firsts[post], tokens.firsts[post + 1]
-        bound = np.float32(0)
-        for token in range(start, stop):
-            bound += weights[unsigned(ids[unsigned(token)])]
-        if bound <= best[0] or spent[row]:
+        if weight_bound(ids, start, stop, weights) <= best[0] or spent[row]:
             continue
         for opening in range(start, stop):
             if not marks[opening] & m.OPENS:
@@ -112,20 +107,12 @@ def best_span(tokens: Tokens, rows: Ints, spent: Ints, weights: Floats) -> tuple
     return best
 
 
-def worth_of(scene: Scene, profile: Profile) -> Floats:
-    traits = scene.posts.vocabulary.table.traits[profile.words]
-    worth = profile.salience**FLATTENING * (1 + NAME_BONUS * profile.name + TERM_BONUS * (traits & m.TERM != 0))
-    worth[traits & m.OPINION != 0] *= FEELING_WORTH
-    worth[traits & (m.NUMBER | m.SCORE) == m.NUMBER] *= NUMBER_WORTH
-    return worth
-
-
 def rank(window: Window) -> Iterator[Span]:
     scene = window.scene
     tokens, weights = scene.posts.tokens, scene.weights
     profile = scene.shared(profiles)[window.number]
-    worth, words = worth_of(scene, profile), profile.words.tolist()
-    stems = scene.stems(words)
+    worth, words = profile.worth.copy(), profile.words.tolist()
+    stems = scene.shared(_stems)
     spent = np.zeros(len(window.rows), np.uint8)
     chosen: list[set[int]] = []
     least = 0.0
@@ -142,9 +129,14 @@ def rank(window: Window) -> Iterator[Span]:
         if repeats or _FLAW.search(window.text(span)) or not window.in_language(span):
             continue
         yield span
-        chosen.append(said)
-        if not least:
+        if not chosen:
             worth[profile.salience < STRAY_SALIENCE] *= STRAY_WORTH
-        least = least or LEAST_SHARE * score
-        told = {stem for word, stem in zip(words, stems, strict=True) if word in said}
-        worth[[stem in told for stem in stems]] *= TOLD_WORTH
+            least = LEAST_SHARE * score
+        chosen.append(said)
+        told = {stems[word] for word in said.intersection(words)}
+        worth[[place for place, word in enumerate(words) if stems[word] in told]] *= TOLD_WORTH
+
+
+def _stems(scene: Scene) -> dict[int, str]:
+    words = list({word for profile in scene.shared(profiles) for word in profile.words.tolist()})
+    return dict(zip(words, scene.stems(words), strict=True))

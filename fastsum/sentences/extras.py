@@ -6,7 +6,7 @@ from fastsum.arrays import Floats, Ints
 from fastsum.jit import kernel
 from fastsum.moments.evidence import UNSEEN
 from fastsum.sentences.profile import background, profiles, surprise
-from fastsum.sentences.spans import covered
+from fastsum.sentences.spans import covered, weight_bound
 from fastsum.sentences.windows import Scene, Window
 from fastsum.summary import Burst, Sentence
 from fastsum.text import marks
@@ -21,30 +21,22 @@ LABEL_SURPRISE = 3.0
 UNFIT = marks.ABUSE | marks.LINK | marks.FOREIGN
 
 
-def spelling(scene: Scene, word: int, token: int) -> str:
-    """The word as it was written at this token, unless it was stretched there."""
-    posts = scene.posts
-    plain = posts.vocabulary[word]
-    post = posts.tokens.firsts.searchsorted(token, "right") - 1
-    start = posts.tokens.positions.item(token)
-    written = posts.encoded(post)[start : start + 4 * len(plain)].decode(errors="ignore")[: len(plain)]
-    return written if written.casefold() == plain.casefold() else plain
+def spellings(scene: Scene, words: Ints, tokens: Ints) -> list[str]:
+    """The words as they were written at these tokens, unless they were stretched there."""
+    posts, found = scene.posts, []
+    owners, starts = posts.tokens.firsts.searchsorted(tokens, "right") - 1, posts.tokens.positions[tokens]
+    for plain, post, start in zip(posts.vocabulary.spell(words), owners.tolist(), starts.tolist(), strict=True):
+        written = posts.encoded(post)[start : start + 4 * len(plain)].decode(errors="ignore")[: len(plain)]
+        found.append(written if written.casefold() == plain.casefold() else plain)
+    return found
 
 
 def bursts_of(window: Window) -> tuple[Burst, ...]:
     scene = window.scene
     profile = scene.shared(profiles)[window.number]
-    traits = scene.posts.vocabulary.table.traits[profile.words]
-    dull = (traits & marks.OPINION != 0) | (traits & (marks.NUMBER | marks.SCORE) == marks.NUMBER)
-    telling = (profile.posts > profile.expected) & (profile.posts >= min(2, len(window.rows))) & ~dull
-    columns = (
-        values[telling][:KEYWORDS].tolist()
-        for values in (profile.words, profile.example, profile.posts, profile.expected)
-    )
-    return tuple(
-        Burst(spelling(scene, word, token), posts, round(expected, 1))
-        for word, token, posts, expected in zip(*columns, strict=True)
-    )
+    best = profile.keyword.nonzero()[0][:KEYWORDS]
+    written = spellings(scene, profile.words[best], profile.example[best])
+    return tuple(map(Burst, written, profile.posts[best].tolist(), profile.expected[best].round(1).tolist()))
 
 
 def topic_of(scene: Scene) -> dict[str, int]:
@@ -53,8 +45,9 @@ def topic_of(scene: Scene) -> dict[str, int]:
     topic = {}
     for sign, uses in ("#", counts.tagged), ("", counts.named * (counts.named > counts.plain)):
         repeated = np.flatnonzero(uses > 1)
-        for entry in repeated[np.argsort(-uses[repeated], kind="stable")[:TOPIC_WORDS]].tolist():
-            topic[sign + spelling(scene, counts.words.item(entry), counts.example.item(entry))] = uses.item(entry)
+        top = repeated[np.argsort(-uses[repeated], kind="stable")[:TOPIC_WORDS]]
+        written = spellings(scene, counts.words[top], counts.example[top])
+        topic |= {sign + word: count for word, count in zip(written, uses[top].tolist(), strict=True)}
     return topic
 
 
@@ -75,27 +68,33 @@ def label_of(window: Window) -> str | None:
 
 
 @kernel
-def _typicality(tokens: Tokens, rows: Ints, weights: Floats, scores: Floats) -> None:
-    """Weight over the root of the length, or 0 for a post that is not fit to show."""
-    for row in range(len(rows)):
-        first, end = tokens.firsts[rows[row]], tokens.firsts[rows[row] + 1]
-        fit = MORE_TOKENS[0] <= end - first <= MORE_TOKENS[1] and not tokens.post_marks[rows[row]] & UNFIT
-        total = covered(tokens.ids, first, end, weights) if fit else 0.0
-        scores[row] = total / np.sqrt(end - first + 1)
+def _most_typical(tokens: Tokens, rows: Ints, weights: Floats, best: Ints, scores: Floats) -> None:
+    """Fill in the posts with most weight for the root of their length. One that ties is taken for a copy."""
+    for post in rows:
+        first, end = tokens.firsts[post], tokens.firsts[post + 1]
+        if not MORE_TOKENS[0] <= end - first <= MORE_TOKENS[1] or tokens.post_marks[post] & UNFIT:
+            continue
+        scale = np.sqrt(end - first + 1)
+        if weight_bound(tokens.ids, first, end, weights) <= scores[-1] * scale:
+            continue
+        score = covered(tokens.ids, first, end, weights) / scale
+        for rank in range(len(best)):
+            if score == scores[rank]:
+                break
+            if score > scores[rank]:
+                score, scores[rank], post, best[rank] = scores[rank], score, best[rank], post
 
 
 def more_posts(window: Window, shown: list[int]) -> tuple[Sentence, ...]:
     scene, posts = window.scene, window.scene.posts
     profile = scene.shared(profiles)[window.number]
-    scores = np.empty(len(window.rows))
-    scene.weights[profile.words] = np.sqrt(profile.salience)
-    _typicality(posts.tokens, window.rows, scene.weights, scores)
+    best = np.full(MORE_POSTS + len(shown), -1)
+    scene.weights[profile.words] = profile.worth
+    _most_typical(posts.tokens, window.rows, scene.weights, best, np.zeros(len(best)))
     scene.weights[profile.words] = 0
-    for post in shown:
-        scores[posts.fingerprint[window.rows] == posts.fingerprint.item(post)] = 0
-    found: dict[str, int] = {}
-    while len(found) < MORE_POSTS and scores.item(best := scores.argmax()) > 0:
-        post = window.rows.item(best)
-        found.setdefault(readable(posts.encoded(post).decode(), posts.reposts.item(post)), post)
-        scores[scores == scores.item(best)] = 0  # and with it, its copies
-    return tuple(posts.quote(post, text) for text, post in sorted(found.items(), key=lambda item: item[1]))
+    repeats = set(map(posts.fingerprint.item, shown))
+    others = [post for post in best.tolist() if post >= 0 and posts.fingerprint.item(post) not in repeats]
+    return tuple(
+        posts.quote(post, readable(posts.encoded(post).decode(), posts.reposts.item(post)))
+        for post in sorted(others[:MORE_POSTS])
+    )

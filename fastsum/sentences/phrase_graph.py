@@ -68,8 +68,10 @@ def best_disjoint(tokens: Tokens, spans: Ints, scores: Floats, used: Ints) -> in
         if scores[span] > best_score:
             clash = False
             for token in range(spans[span, 1], spans[span, 2]):
-                word = tokens.ids[token]
-                clash |= used[word >> 6] >> (word & 63) & 1 == 1 and tokens.marks[token] & WEIGHTLESS == 0
+                word = tokens.ids[unsigned(token)]
+                clash |= (used[unsigned(word >> 6)] >> (word & 63) & 1 == 1) & (
+                    tokens.marks[unsigned(token)] & WEIGHTLESS == 0
+                )
             if not clash:
                 best, best_score = span, scores[span]
     return best

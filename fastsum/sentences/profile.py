@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
+from fastsum.arrays import Bools, Floats, Ints
 from fastsum.clock import MINUTE
 from fastsum.moments.evidence import OPEN_SHARE, UNSEEN
 from fastsum.sentences.counts import WordCounts
 from fastsum.sentences.spans import whole_posts
 from fastsum.sentences.windows import Scene
-from fastsum.text.marks import ABUSE, FOREIGN, HASHTAG, NO_CONTENT
+from fastsum.text.marks import ABUSE, FOREIGN, HASHTAG, NO_CONTENT, NUMBER, OPINION, SCORE, TERM
 
 SKIPPED = NO_CONTENT | FOREIGN | ABUSE
 MOST_WORDS = 48
+FEW_POSTS = 300  # in a moment with more, a word that only one has cannot matter
+FLATTENING = 0.4  # a word's worth is its salience to this power, so that the scorer's name can rival "goal"
+NAME_BONUS, TERM_BONUS = 2.5, 1.0
+FEELING_WORTH, NUMBER_WORTH = 0.3, 0.5
 ECHO_SPAN, ECHO_SHARE = MINUTE, 0.15  # what people were saying already is no news
 # A name says to whom it happened without being news itself, the more so in a thread, where all know who is meant.
 NAME_CREDIT, THREAD_NAME_CREDIT, NAME_POSTS = 0.3, 1.5, 10
@@ -28,7 +32,8 @@ class Profile(NamedTuple):
     posts: Ints
     expected: Floats  # posts, from its use outside the moment
     salience: Floats
-    name: Floats  # the share of its uses within a sentence that have a capital
+    worth: Floats  # of having it in a sentence
+    keyword: Bools  # whether it would do as one
     example: Ints  # a token
 
 
@@ -39,6 +44,14 @@ def surprise(count: Floats | Ints, expected: Floats) -> Floats:
 
 def background(scene: Scene) -> WordCounts:
     return scene.counter.count(whole_posts(scene.posts.tokens, scene.kept), SKIPPED)
+
+
+def _worth_counting(scene: Scene, rows: Ints) -> WordCounts:
+    counts = scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED)
+    if len(rows) <= FEW_POSTS:
+        return counts
+    repeated = np.flatnonzero(counts.posts > 1)
+    return WordCounts._make(column[repeated] for column in counts)
 
 
 def _shares_before(scene: Scene, counted: list[WordCounts]) -> Floats:
@@ -58,10 +71,8 @@ def profiles(scene: Scene) -> list[Profile]:
     everywhere = scene.shared(background)
     places = np.empty(len(scene.posts.vocabulary), np.int64)
     places[everywhere.words] = np.arange(len(everywhere.words))
-    counted = [scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED) for rows in scene.rows]
-    words, posts, example = (
-        np.concatenate([getattr(c, name) for c in counted]) for name in ("words", "posts", "example")
-    )
+    counted = [_worth_counting(scene, rows) for rows in scene.rows]
+    words, posts, example = np.concatenate([(c.words, c.posts, c.example) for c in counted], axis=1)
     moment = np.repeat(np.arange(len(counted)), [len(c.words) for c in counted])
     size = np.array([len(rows) for rows in scene.rows])[moment]
     place = places[words]
@@ -82,6 +93,14 @@ def profiles(scene: Scene) -> list[Profile]:
 
     worthy = np.flatnonzero(salience > 1e-9)
     order = worthy[np.lexsort((-salience[worthy], moment[worthy]))]
-    edges = np.searchsorted(moment[order], np.arange(len(counted) + 1)).tolist()
-    tops = (order[first : min(end, first + MOST_WORDS)] for first, end in pairwise(edges))
-    return [Profile(words[top], posts[top], expected[top], salience[top], name[top], example[top]) for top in tops]
+    order = order[np.arange(len(order)) - moment[order].searchsorted(moment[order]) < MOST_WORDS]
+
+    words, posts, expected, salience, name = (values[order] for values in (words, posts, expected, salience, name))
+    traits = scene.posts.vocabulary.table.traits[words]
+    feeling, number = traits & OPINION != 0, traits & (NUMBER | SCORE) == NUMBER
+    worth = salience**FLATTENING * (1 + NAME_BONUS * name + TERM_BONUS * (traits & TERM != 0))
+    worth *= np.where(feeling, FEELING_WORTH, 1) * np.where(number, NUMBER_WORTH, 1)
+    keyword = (shared[order] > 0) & ~feeling & ~number
+    columns = words, posts, expected, salience, worth, keyword, example[order]
+    edges = moment[order].searchsorted(np.arange(len(counted) + 1)).tolist()
+    return [Profile._make(column[first:end] for column in columns) for first, end in pairwise(edges)]

@@ -19,6 +19,15 @@ class Span(NamedTuple):
 
 
 @step
+def weight_bound(ids: Ints, first: int, end: int, weights: Floats) -> float:
+    """At least `covered`, and much quicker."""
+    total = 0.0
+    for token in range(first, end):
+        total += weights[unsigned(ids[unsigned(token)])]
+    return total
+
+
+@step
 def covered(ids: Ints, first: int, end: int, weights: Floats) -> float:
     """The sum of the weights of the distinct words, of which few have any."""
     total = 0.0
@@ -36,16 +45,16 @@ def _longest(tokens: Tokens, rows: Ints, spans: Ints) -> int:
     count = 0
     for post in rows:
         best_first = best_end = 0
-        first = end = -1
+        first = end = previous = 0  # the sentence so far, which is empty while they are equal
         for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
             mark = tokens.marks[unsigned(token)]
-            if mark & OPENS:
-                first = -1
-            needed = first >= 0 and mark & HASHTAG != 0 and tokens.marks[token - 1] & DANGLING != 0  # "a goal for #USA"
-            if needed or not mark & (HASHTAG | LINK | (MENTION if first < 0 else 0)):
-                first, end = token if first < 0 else first, token + 1
-                if best_end - best_first < end - first <= MOST_TOKENS:
-                    best_first, best_end = first, end
+            empty = (mark & OPENS != 0) | (first == end)
+            needed = (mark & HASHTAG != 0) & (previous & DANGLING != 0) & (not empty)  # "a goal for #USA"
+            shown = needed | (mark & (HASHTAG | LINK | MENTION * empty) == 0)
+            first = token if empty else first
+            end = token + 1 if shown else first if empty else end
+            longer = (best_end - best_first < end - first) & (end - first <= MOST_TOKENS)
+            best_first, best_end, previous = first if longer else best_first, end if longer else best_end, mark
         if best_end:
             spans[count, 0], spans[count, 1], spans[count, 2] = post, best_first, best_end
             count += 1
@@ -59,7 +68,9 @@ def longest_sentences(tokens: Tokens, rows: Ints) -> Ints:
 
 
 def whole_posts(tokens: Tokens, rows: Ints) -> Ints:
-    return np.stack([rows, tokens.firsts[rows], tokens.firsts[rows + 1]], axis=1)
+    spans = np.empty((len(rows), 3), np.int64)
+    spans[:, 0], spans[:, 1], spans[:, 2] = rows, tokens.firsts[rows], tokens.firsts[1:][rows]
+    return spans
 
 
 def tokens_of(spans: Ints) -> tuple[Ints, Ints]:

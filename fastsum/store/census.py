@@ -39,7 +39,7 @@ def _count_runs(time: Ints, minutes: Ints, posts: Ints) -> int:
 
 def take_census(time: Ints) -> tuple[Census, Ints | None]:
     """The histogram of these times, and the order that sorts them by minute unless they are so already."""
-    time = np.array(time, np.int64)
+    time = np.require(time, np.int64, "CW")
     minutes, posts = np.empty((2, len(time)), np.int64)
     order = None
     if (runs := _count_runs(time, minutes, posts)) < 0:
@@ -50,6 +50,7 @@ def take_census(time: Ints) -> tuple[Census, Ints | None]:
 
 def add_up(parts: Iterable[Census]) -> Census:
     minutes, posts = np.concatenate([np.empty((2, 0), np.int64), *map(np.array, parts)], axis=1)
-    distinct, places = np.unique(minutes, return_inverse=True)
-    totals = np.bincount(places, posts, len(distinct)).astype(np.int64)
-    return Census(distinct[totals > 0], totals[totals > 0])
+    order = np.argsort(minutes)
+    firsts = np.flatnonzero(np.diff(minutes[order], prepend=-1))
+    totals = np.add.reduceat(posts[order], firsts)
+    return Census(minutes[order[firsts]][totals > 0], totals[totals > 0])

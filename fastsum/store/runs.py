@@ -12,7 +12,7 @@ from fastsum.arrays import Bools, Ints, ranges, to_arrow, to_numpy
 from fastsum.errors import InputError
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-from fastsum.store.strings import gather, take_rows
+from fastsum.store.strings import BLANK, gather, take_rows
 from fastsum.text.fingerprints import skim
 
 # The bits of a post's flags.
@@ -100,12 +100,16 @@ class Run:
             "time": to_arrow(batch.time),
             "flags": to_arrow(flags),
             "fingerprint": to_arrow(hashes),
-            "text": gather([(batch.text, np.arange(len(flags)))], unwanted) if unwanted.any() else batch.text,
+            "text": gather([(batch.text, np.arange(len(flags)) | unwanted * BLANK)]) if unwanted.any() else batch.text,
             "author": batch.author,
             "id": batch.id,
             "language": batch.language,
             "written": None if written is None else to_arrow(written),
         }
+        if unwanted.any():  # a column that DuckDB made keeps all its siblings alive, the whole text among them
+            columns |= {
+                name: pa.concat_arrays([columns[name]]) for name in ("author", "id") if columns[name] is not None
+            }
         self._table = pa.record_batch({name: values for name, values in columns.items() if values is not None})
 
     @property

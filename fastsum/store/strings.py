@@ -3,32 +3,39 @@
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, string_buffers, to_arrow
-from fastsum.jit import kernel
+from fastsum.arrays import Ints, string_buffers, to_arrow
+from fastsum.jit import kernel, unsigned
 from fastsum.text.vector import copy_bytes
+
+BLANK = -1
 
 
 @kernel
-def _copy_rows(data: Ints, offsets: Ints, rows: Ints, target: Ints, edges: Ints) -> None:
-    for place in range(len(rows)):
-        copy_bytes(target, edges[place], data, offsets[rows[place]], edges[place + 1] - edges[place])
+def _measure(offsets: Ints, rows: Ints, edges: Ints) -> None:
+    for place, row in enumerate(rows):
+        edges[place + 1] = edges[place] + (offsets[unsigned(row + 1)] - offsets[abs(row)]) * (row != BLANK)
 
 
-def gather(parts: list[tuple[pa.Array, Ints]], blank: Bools | None = None) -> pa.Array:
-    """These rows of these columns, as one large_string column. Nulls, and the rows to `blank`, are empty."""
-    sources = []
+@kernel
+def _copy_rows(data: Ints, offsets: Ints, rows: Ints, edges: Ints, target: Ints) -> None:
+    for place, row in enumerate(rows):
+        copy_bytes(target, edges[place], data, offsets[abs(row)], edges[place + 1] - edges[place])
+
+
+def gather(parts: list[tuple[pa.Array, Ints]]) -> pa.Array:
+    """These rows of these columns, as one large_string column. The row BLANK is an empty string."""
+    edges = np.zeros(sum(len(rows) for _, rows in parts) + 1, np.int64)
+    sources, done = [], 0
     for values, rows in parts:
-        if pa.types.is_string_view(values.type) or len(values) > 8 * len(rows):  # widening it all would cost more
+        if len(values) > (1 if pa.types.is_string_view(values.type) else 8) * len(rows):  # too costly to cast whole
             values, rows = take_rows(values, rows), np.arange(len(rows))
-        sources.append((*string_buffers(values), rows.astype(np.int64, copy=False)))
-    edges = np.concatenate([[0], *(offsets[rows + 1] - offsets[rows] for _, offsets, rows in sources)])
-    if blank is not None:
-        edges[1:] *= ~blank
-    np.cumsum(edges, out=edges)
-    target, done = pa.allocate_buffer(edges[-1]), 0
-    for data, offsets, rows in sources:
-        _copy_rows(data, offsets, rows, np.frombuffer(target, np.uint8), edges[done:])
+        data, offsets = string_buffers(values)
+        _measure(offsets, rows, edges[done:])
+        sources.append((data, offsets, rows, edges[done:]))
         done += len(rows)
+    target = pa.allocate_buffer(edges[-1])
+    for source in sources:
+        _copy_rows(*source, np.frombuffer(target, np.uint8))
     return pa.Array.from_buffers(pa.large_string(), done, [None, pa.py_buffer(edges), target])
 
 

@@ -17,55 +17,50 @@ OUTLINE_MEMORY, OUTLINE_WORDS = 5 * SECOND, 2 * MINUTE  # but not one after anot
 SEEN_SHARE = 0.7  # of a post's words, lying in triples that were seen before
 COPIES_PER_TEMPLATE = 16
 SLOT_BITS = 17
-TIME_BITS = 42
+TAG_BITS, SECOND_BITS = 15, 16  # of a slot; the seconds outlast a slice
+HASH, LAST_USED = range(2)
 
 
 @step
-def _seen(recent: Ints, key: int, time: int, memory: int) -> bool:
+def _seen(recent: Ints, key: int, second: int, memory: int) -> bool:
     """Whether this key came within `memory`. A slot holds a tag and a time, and the newest key takes it."""
-    slot = unsigned(key & (len(recent) - 1))
-    entry = key >> TIME_BITS << TIME_BITS | time >> 2
+    slot = unsigned(key & (1 << SLOT_BITS) - 1)
+    entry = (key >> SLOT_BITS & (1 << TAG_BITS) - 1) << SECOND_BITS | second
     age = entry - recent[slot]
     recent[slot] = entry
-    return unsigned(age) <= unsigned(memory >> 2)
+    return unsigned(age) <= unsigned(memory // SECOND)
 
 
 @kernel
 def _judge(
-    tokens: Tokens,
-    hashes: Ints,
-    time: Ints,
-    author: Ints,
-    reposts: Bools,
-    recent: Ints,
-    last_used: Ints,
-    verdicts: Ints,
+    tokens: Tokens, known: Ints, time: Ints, author: Ints, reposts: Bools, recent: Ints, prose: Ints, verdicts: Ints
 ) -> None:
     triples, wholes = recent[0], recent[1]
     for post in range(len(time)):
         if reposts[post]:
             verdicts[post] = COPY
             continue
-        now = time[post]
-        whole = outline = previous = before = wide(0)
-        words = covered = covered_to = 0
+        now = time[post] // SECOND - (time[0] - 2 * MEMORY) // SECOND
+        words = 0
         for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
             mark = tokens.marks[unsigned(token)]
-            if mark & (NOT_PROSE | HASHTAG) or mark & (NUMBER | SCORE) == NUMBER:  # what templates vary
-                continue
-            id = unsigned(tokens.ids[unsigned(token)])
-            word = hashes[id]
-            words += 1
-            seen = _seen(triples, word + previous * 3 + before * 7, now, MEMORY) & (words >= 3)
-            covered += min(3, words - covered_to) * seen
-            covered_to += (words - covered_to) * seen
+            prose[unsigned(words)] = tokens.ids[unsigned(token)]
+            words += (mark & (NOT_PROSE | HASHTAG) == 0) & (mark & (NUMBER | SCORE) != NUMBER)  # templates vary those
+        whole = outline = previous = before = wide(0)
+        history = covered = 0  # a bit for each of the last three triples that was seen
+        for place in range(words):
+            id = unsigned(prose[unsigned(place)])
+            word = known[id, HASH]
+            seen = _seen(triples, word + previous * 3 + before * 7, now, MEMORY) & (place >= 2)
+            covered += seen * (3 - (history & 3 != 0) - (history & 1))
+            history = history << 1 | seen
             # The outline has a blank for each word that nobody has used lately, as random filler never is.
-            outline = outline * 31 + word * (now - last_used[id] <= OUTLINE_WORDS)
-            whole, previous, before, last_used[id] = whole * 31 + word, word, previous, now
+            outline = outline * 31 + word * (now - known[id, LAST_USED] <= OUTLINE_WORDS // SECOND)
+            whole, previous, before, known[id, LAST_USED] = whole * 31 + word, word, previous, now
         verdict = OWN
         if words > SHOUT_WORDS and _seen(wholes, whole, now, MEMORY):
             # A few copies mean nothing, but thousands mark their words as a flood's.
-            verdict = COPY if scramble(whole, now) % COPIES_PER_TEMPLATE else TEMPLATE
+            verdict = COPY if scramble(whole, time[post]) % COPIES_PER_TEMPLATE else TEMPLATE
         elif covered > SHOUT_WORDS and covered >= SEEN_SHARE * words:
             verdict = TEMPLATE
         elif outline and _seen(wholes, scramble(outline, words), now, OUTLINE_MEMORY):
@@ -77,8 +72,8 @@ def _judge(
 
 def judge_copies(tokens: Tokens, hashes: Ints, time: Ints, author: Ints, reposts: Bools) -> Ints:
     """OWN, COPY or TEMPLATE for each post, given in order of time. `hashes` are the words'."""
+    known = np.stack([hashes, np.zeros_like(hashes)], axis=1)
+    recent, prose = np.zeros((2, 1 << SLOT_BITS), np.int32), np.empty(np.diff(tokens.firsts).max(initial=0), np.int32)
     verdicts = np.empty(len(time), np.uint8)
-    _judge(
-        tokens, hashes, time, author, reposts, np.zeros((2, 1 << SLOT_BITS), np.int64), np.zeros_like(hashes), verdicts
-    )
+    _judge(tokens, known, time, author, reposts, recent, prose, verdicts)
     return verdicts

@@ -31,7 +31,7 @@ def test_word_evidence_agrees_with_counting_each_window_afresh(random):
     now = np.arange(bins)
     windows = ev.Windows(np.minimum(now + 3, bins), np.maximum(now - 4, 0), np.maximum(now - 20, 0))
     weights, top = random.uniform(0.5, 2, words), np.zeros((bins, ev.TOP_WORDS))
-    scratch = np.zeros((words, 8), np.int32), np.empty(words + 1, np.int64)
+    scratch = np.zeros((words, 8), np.int32), np.empty((2, words + 1), np.int32), np.empty(words + 1)
     ev.word_evidence(stream, windows, weights, np.arange(words), *scratch, top, np.zeros(top.shape, np.int64))
 
     for t, end, recent, past in zip(now, *windows, strict=True):
@@ -42,6 +42,7 @@ def test_word_evidence_agrees_with_counting_each_window_afresh(random):
             against_past = naive_excess(count, size, own[past:t, w].sum() + ev.UNSEEN + doubt * long, long)
             against_recent = naive_excess(count, size, ev.RECENT_TRUST * own[recent:t, w].sum() + doubt * short, short)
             scores.append(weights[w] * min(against_past, against_recent))
+        scores = [score * (score >= ev.LEAST_SCORE) for score in scores]
         assert top[t] == pytest.approx(sorted(scores, reverse=True)[: ev.TOP_WORDS])
 
 
