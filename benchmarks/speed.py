@@ -1,0 +1,161 @@
+"""Prints the tables of docs/performance.md.
+
+    python benchmarks/speed.py FOLDER [SECTION...] [--runs 5]
+
+FOLDER takes the archives, about 13 GB. Sections: expert, shapes, frames, wide, live, start. Linux only.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import FASTSUM, alternating, archive, derived, once, shared_script
+from recordings import SHARED, print_table
+
+METHODS = ("nichols", "bursts")
+MATCH = SHARED / "matches/football-usa-slovenia-2010.csv.gz"
+
+
+def summarize(path: Path, *options: object) -> list:
+    return [*FASTSUM, "summarize", path, *options]
+
+
+def expert(folder: Path, runs: int) -> None:
+    rows = []
+    for kind in ("csv", "jsonl", "parquet"):
+        path = archive(folder / f"season.{kind}")
+        commands = [shared_script(name, path) for name in ("load_only.py", "expert_script.py")]
+        floor, script, *ours = alternating(commands + [summarize(path, "--method", name) for name in METHODS], runs)
+        for name, cost in zip(("load_only.py", "expert_script.py", *METHODS), (floor, script, *ours), strict=True):
+            ratios = f"{script.seconds / cost.seconds:.2f}x", f"{cost.seconds / floor.seconds:.1f}x"
+            rows.append([kind, f"`{name}`", f"{cost.seconds:.2f}", *ratios, cost.mebibytes])
+    print_table("Five million posts", ["File", "Program", "Seconds", "Script's speed", "Floor's time", "MiB"], rows)
+
+
+def _parts(folder: Path) -> Path:
+    for part in range(10):
+        archive(folder / f"parts/{part}.csv", "--part", str(part))
+    return folder / "parts"
+
+
+def shapes(folder: Path, runs: int) -> None:
+    archive(folder / "season.parquet")
+    mix = (
+        "t = pq.read_table('season.parquet'); csv.write_csv(t.take(np.random.default_rng(0).permutation(len(t))), out)"
+    )
+    inputs = {
+        "A season": archive(folder / "season.csv"),
+        "One huge final": archive(folder / "dense.csv", "--dense"),
+        "Rows in random order": derived(folder / "shuffled.csv", mix),
+        "Fifty million, in ten parts": _parts(folder),
+    }
+    columns = []
+    for method in METHODS:
+        costs = alternating([summarize(path, "--method", method) for path in inputs.values()], min(runs, 2))
+        columns.append([f"{cost.seconds / costs[0].seconds:.2f}x, {cost.mebibytes} MiB" for cost in costs])
+    print_table("Other shapes, against the season's time", ["CSV", *METHODS], zip(inputs, *columns, strict=True))
+
+
+def frames(folder: Path, runs: int) -> None:
+    path = archive(folder / "season.parquet")
+    floor, script = alternating([shared_script(name, path) for name in ("load_only.py", "expert_script.py")], runs)
+    code = """if True:
+        import statistics, sys, timeit, fastsum, polars, pyarrow.parquet
+        frame = (polars.read_parquet if sys.argv[2] == "Polars" else pyarrow.parquet.read_table)(sys.argv[1])
+        call = lambda: fastsum.summarize(frame, method=sys.argv[3])
+        print(statistics.median(timeit.repeat(call, "gc.enable()", repeat=int(sys.argv[4]) + 1, number=1, globals={"gc": __import__("gc")})[1:]))
+    """
+    rows = []
+    for kind in ("Arrow", "Polars"):
+        seconds = [
+            float(subprocess.check_output([sys.executable, "-c", code, path, kind, m, str(runs)])) for m in METHODS
+        ]
+        rows.append([kind, *(f"{s:.2f} s, {(script.seconds - floor.seconds) / s:.1f}x" for s in seconds)])
+    print_table("A second call, against the script without its load", ["Frame", *METHODS], rows)
+
+
+def wide(folder: Path, runs: int) -> None:
+    season, load = archive(folder / "season.csv"), "t = pq.read_table('season.parquet')"
+    archive(folder / "season.parquet")
+    # Threads of Reddit comments, a day apart.
+    forum = f"""if True:
+        import glob, pyarrow.compute as pc
+        parse = csv.ParseOptions(newlines_in_values=True)
+        threads = [csv.read_csv(f, parse_options=parse) for f in sorted(glob.glob('{SHARED}/matches/cricket*.gz'))]
+        with csv.CSVWriter(out, threads[0].schema) as writer:
+            for n in range(320):
+                t = threads[n % 4]
+                writer.write(t.set_column(0, 'Timestamp', pc.add(t[0], pa.scalar(n * 5 * 86400, pa.duration('s')))))
+    """
+    cyrillic = f"""if True:
+        {load}
+        swap = str.maketrans('abcdefghijklmnopqrstuvwxyz', 'абцдефгхийклмнопщрстувшжыз')
+        texts = [x if x.startswith('RT @') else x.translate(swap) for x in t['text'].to_pylist()]
+        csv.write_csv(t.set_column(2, 'text', pa.array(texts)), out)
+    """
+    packed = "import shutil\nwith pa.output_stream(out) as f: shutil.copyfileobj(open('season.csv', 'rb'), f, 1 << 20)"
+    many = [word for n in range(999) for word in ("--keyword", f"word{n:x}y")]
+    cases = {
+        "Default": summarize(season),
+        "`--method ltc`": summarize(season, "--method", "ltc"),
+        "`--method ltc --distance manhattan`": summarize(season, "--method", "ltc", "--distance", "manhattan"),
+        **{
+            f"`--ranker {r}`": summarize(season, "--ranker", r)
+            for r in ("hybrid-tfidf", "phrase-reinforcement", "centroid")
+        },
+        "`--method nichols --edge-weights all`": summarize(season, "--method", "nichols", "--edge-weights", "all"),
+        "`--method nichols --cluster em`": summarize(season, "--method", "nichols", "--cluster", "em"),
+        "`--terms football`": summarize(season, "--terms", "football"),
+        "One `--keyword`": summarize(season, "--keyword", "worldcup"),
+        "A thousand": summarize(season, "--keyword", "worldcup", *many),
+        "`-f html`": summarize(season, "-f", "html"),
+        "`-f csv`": summarize(season, "-f", "csv"),
+        "gzip": summarize(derived(folder / "season.csv.gz", packed)),
+        "zstd": summarize(derived(folder / "season.csv.zst", packed)),
+        "Five million forum comments": summarize(derived(folder / "forum.csv", forum)),
+        "In Cyrillic letters, `--language any`": summarize(
+            derived(folder / "cyrillic.csv", cyrillic), "--language", "any"
+        ),
+        "`fastsum posts`": [*FASTSUM, "posts", season],
+    }
+    costs = alternating(list(cases.values()), 1)
+    rows = [
+        [name, f"{cost.seconds / costs[0].seconds:.2f}x", cost.mebibytes]
+        for name, cost in zip(cases, costs, strict=True)
+    ]
+    print_table("Options and inputs, against the default's time", ["Five million posts", "Time", "MiB"], rows)
+
+
+def live(folder: Path, runs: int) -> None:
+    follow, rows = [*FASTSUM, "follow", "-f", "json"], []
+    for name in ("season.csv", "season.jsonl", "dense.csv"):
+        cost = once([*follow, "-"], archive(folder / name, *(["--dense"] if name == "dense.csv" else [])))
+        rows.append([f"{name}, through a pipe", f"{5e6 / cost.seconds:,.0f}", cost.mebibytes])
+    cost = once([*follow, _parts(folder)])
+    rows.append(["Fifty million, in ten parts", f"{5e7 / cost.seconds:,.0f}", cost.mebibytes])
+    print_table("Live", ["Input", "Posts a second", "MiB"], rows)
+
+
+def start(folder: Path, runs: int) -> None:
+    imports, match = alternating([[sys.executable, "-c", "import numba, pyarrow.csv"], summarize(MATCH)], runs)
+    with tempfile.TemporaryDirectory() as empty:
+        first = once(summarize(MATCH), NUMBA_CACHE_DIR=empty)
+    rows = [
+        ['`python -c "import numba, pyarrow.csv"`', f"{imports.seconds:.2f}", "1x"],
+        ["One match of 85,675 posts", f"{match.seconds:.2f}", f"{match.seconds / imports.seconds:.1f}x"],
+        ["The same, the first time: it compiles", f"{first.seconds:.1f}", ""],
+    ]
+    print_table("Start-up", ["Run", "Seconds", "Time"], rows)
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (expert, shapes, frames, wide, live, start)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("sections", nargs="*")
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    for name in options.sections or sections:
+        sections[name](options.folder.absolute(), options.runs)
