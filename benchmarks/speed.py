@@ -62,10 +62,10 @@ def frames(folder: Path, runs: int) -> None:
     path = archive(folder / "season.parquet")
     floor, script = alternating([shared_script(name, path) for name in ("load_only.py", "expert_script.py")], runs)
     code = """if True:
-        import statistics, sys, timeit, fastsum, polars, pyarrow.parquet
+        import gc, statistics, sys, timeit, fastsum, polars, pyarrow.parquet
         frame = (polars.read_parquet if sys.argv[2] == "Polars" else pyarrow.parquet.read_table)(sys.argv[1])
         call = lambda: fastsum.summarize(frame, method=sys.argv[3])
-        print(statistics.median(timeit.repeat(call, "gc.enable()", repeat=int(sys.argv[4]) + 1, number=1, globals={"gc": __import__("gc")})[1:]))
+        print(statistics.median(timeit.repeat(call, gc.enable, repeat=int(sys.argv[4]) + 1, number=1)[1:]))
     """
     rows = []
     for kind in ("Arrow", "Polars"):

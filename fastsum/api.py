@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 from fastsum.errors import InputError
 from fastsum.job.observer import Observer
 from fastsum.job.request import Request, make_request
-from fastsum.job.threads import Ahead
 from fastsum.methods import SHARED_OPTIONS, VARIANTS
 from fastsum.read import Batch, ReadLog, read_posts
 from fastsum.settings import OPTIONS
 from fastsum.summary import Summary
+from fastsum.threads import Ahead
 
 if TYPE_CHECKING:
     from fastsum.job.comparison import Trial
     from fastsum.job.live import Follower
 
-BATCHES_AHEAD = 24
+BATCHES_AHEAD = 16
 
 
 def summarize(source: Any, *, client: Any = None, observer: Observer | None = None, **options: Any) -> Summary:

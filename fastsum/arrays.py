@@ -1,31 +1,51 @@
 """Names for numpy arrays, and moves between numpy and Arrow that do not make pyarrow import pandas."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
+# Widths vary, and numpy's stubs lose track of kinds through most operations, so these two only inform the reader.
+Ints = NDArray[Any]
+Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
 
 
 def to_arrow(values: NDArray[Any]) -> pa.Array:
     if values.dtype == bool:
         return pa.Array.from_buffers(pa.bool_(), len(values), [None, pa.py_buffer(np.packbits(values, None, "little"))])
-    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    buffer = pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
 def to_numpy(values: pa.Array, dtype: Any) -> NDArray[Any]:
-    """A view of a column of numbers, whatever lies under its nulls included."""
-    if not len(values):
-        return np.empty(0, dtype)
-    return np.frombuffer(values.buffers()[1], dtype, len(values), values.offset * np.dtype(dtype).itemsize)
+    """A view of a column of fixed width, whatever lies under its nulls included."""
+    return np.frombuffer(values.buffers()[1] or b"", dtype, values.offset + len(values))[values.offset :]
 
 
-def strings(texts: list[str]) -> pa.Array:
+def is_true(flags: pa.Array) -> Bools:
+    bits = np.unpackbits(np.frombuffer(flags.buffers()[1] or b"", np.uint8), bitorder="little")
+    mask = bits[flags.offset : flags.offset + len(flags)].view(np.bool_)
+    return mask & is_valid(flags) if flags.null_count else mask
+
+
+def is_valid(values: pa.Array) -> Bools:
+    return is_true(values.is_valid()) if values.null_count else np.ones(len(values), np.bool_)
+
+
+def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all():
+        return values.slice(rows[0], len(rows))
+    if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
+        valid = to_arrow(is_valid(values)[rows]).buffers()[1] if values.null_count else None
+        buffers = [valid, pa.py_buffer(to_numpy(values, "V16")[rows]), *values.buffers()[2:]]
+        return pa.Array.from_buffers(values.type, len(rows), buffers)
+    return values.take(to_arrow(rows))
+
+
+def strings(texts: Sequence[str]) -> pa.Array:
     encoded = [text.encode(errors="replace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]

@@ -55,7 +55,7 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function, inline: bool = True) -> Function:
     """Compile a function that only kernels call, as part of them."""
-    return numba.njit(forceinline=inline, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(**_OPTIONS | {"forceinline": inline, "no_cpython_wrapper": True})(function)
 
 
 def rare_step(function: Function) -> Function:

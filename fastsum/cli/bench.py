@@ -44,7 +44,7 @@ def bench(paths: tuple[str, ...], posts: int, **options: Any) -> None:
     loading = time.perf_counter() - start
 
     with tempfile.TemporaryDirectory() as folder, Stopwatch() as watch:
-        source = list(paths) or [save_season(Path(folder) / "season.csv", posts)]
+        source = list(paths) or [str(save_season(Path(folder) / "season.csv", posts))]
         start = time.perf_counter()
         summary = api.summarize(source, observer=watch, **options)
         told = time.perf_counter()

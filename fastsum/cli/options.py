@@ -45,10 +45,10 @@ def _show_all(context: click.Context, _: click.Parameter, wanted: bool) -> None:
 
 def settings_options(without: Collection[str] = ()) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
-        help_all = {"is_flag": True, "is_eager": True, "expose_value": False, "callback": _show_all}
+        help_all: dict[str, Any] = {"is_flag": True, "is_eager": True, "expose_value": False, "callback": _show_all}
         command = click.option("--help-all", help="Show the papers' variants and other tuning too.", **help_all)(
             command
-        )  # type: ignore[arg-type]
+        )
         for name, option in reversed(OPTIONS.items()):
             command = command if name in without else _click_option(name, option)(command)
         return command

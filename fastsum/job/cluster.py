@@ -21,7 +21,6 @@ from fastsum.job.offline import opened, prepare, survey_of
 from fastsum.job.plan import Cut
 from fastsum.job.request import Request
 from fastsum.job.telling import Told, summary_of, tell
-from fastsum.job.threads import in_order
 from fastsum.moments.stretches import Span
 from fastsum.read import ReadLog, read_posts
 from fastsum.read.reading import NamedError
@@ -29,6 +28,7 @@ from fastsum.sentences.narrowing import Corpus
 from fastsum.store.census import Census, add_up, take_census
 from fastsum.store.duplicates import shared_minutes
 from fastsum.summary import Summary
+from fastsum.threads import in_order
 
 CONNECT_SECONDS = 15
 FEW_FILES = 4  # a task may read so many, or twice as many as its neediest span

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, to_numpy
+from fastsum.arrays import Bools, Ints, take_rows, to_numpy
 from fastsum.job.method import Method
 from fastsum.job.request import Request
 from fastsum.read import Batch
 from fastsum.store.runs import Run
-from fastsum.store.strings import take_rows
 from fastsum.text.languages import ANY
 
 _STRING_COLUMNS = ("text", "author", "id", "language")

@@ -19,17 +19,17 @@ from fastsum.job.recent import LAST_WORD, Recent
 from fastsum.job.request import Request
 from fastsum.job.stream_clock import UNSET, StreamClock, paced
 from fastsum.job.telling import Told, summary_of
-from fastsum.job.threads import Ahead
 from fastsum.moments.bins import FINE
 from fastsum.read import Batch, ReadLog, read_live
 from fastsum.store.census import add_up
 from fastsum.summary import Moment, Summary
+from fastsum.threads import Ahead
 
 GRACE = 3 * SECOND  # a bin stays open this long past its end
 LATEST = MINUTE  # a post later than its bin but within this counts in the oldest open one
 SAME_MOMENT = 45 * SECOND  # as one that a silence closed early
-BATCHES_AHEAD = 12
-MOST_WAITING = 500_000  # posts gathered into one step while more are ready
+BATCHES_AHEAD = 4
+MOST_WAITING = 200_000  # posts gathered into one step while more are ready
 
 
 class Follower:

@@ -14,7 +14,6 @@ from fastsum.job.observer import Observer
 from fastsum.job.plan import Cut, Survey
 from fastsum.job.request import Request, make_request
 from fastsum.job.telling import find_scene, summary_of, tell
-from fastsum.job.threads import in_order
 from fastsum.moments.slices import Slice, Supply
 from fastsum.read import Batch, ReadLog, read_posts
 from fastsum.sentences.narrowing import Corpus, corpus_of
@@ -22,6 +21,7 @@ from fastsum.store.archive import Archive
 from fastsum.store.census import Census, add_up
 from fastsum.store.duplicates import mark_duplicates
 from fastsum.summary import Summary
+from fastsum.threads import in_order
 
 Result = TypeVar("Result")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.arrays import Floats, Ints
-from fastsum.jit import kernel, step, unsigned
+from fastsum.jit import kernel, step, unsigned, wide
 from fastsum.text.copies import COPY, OWN
 from fastsum.text.marks import FOREIGN, HASHTAG, NO_CONTENT
 from fastsum.text.tokens import Tokens
@@ -102,7 +102,7 @@ def word_evidence(
 ) -> None:
     """For each bin, the words whose share rose most against both the recent and the longer past, best first."""
     entries, starts, posts = stream.entries, stream.starts, stream.posts
-    end = recent = past = active = np.int64(0)
+    end = recent = past = active = wide(0)
     for now in range(len(top)):
         for entry in entries[starts[end] : starts[windows.end[now]]]:
             word = unsigned(entry >> 1)

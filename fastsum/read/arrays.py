@@ -1,4 +1,4 @@
-"""Between Arrow and NumPy through raw buffers: pyarrow's own converters import pandas, which takes half a second."""
+"""The readers' operations on string columns, none of which makes pyarrow import pandas."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,31 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from fastsum.arrays import is_true, is_valid, take_rows, to_arrow
+from fastsum.arrays import strings as large_strings
+
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
-
-
-def values(array: pa.Array, dtype: type) -> NDArray[Any]:
-    """The values of a fixed-width array, without a copy. Those of null rows are arbitrary."""
-    return np.frombuffer(array.buffers()[1] or b"", dtype, array.offset + len(array))[array.offset :]
-
-
-def is_true(flags: pa.Array) -> Mask:
-    bits = np.unpackbits(np.frombuffer(flags.buffers()[1] or b"", np.uint8), bitorder="little")
-    mask = bits[flags.offset : flags.offset + len(flags)].view(np.bool_)
-    return mask & is_valid(flags) if flags.null_count else mask
-
-
-def is_valid(array: pa.Array) -> Mask:
-    return is_true(array.is_valid()) if array.null_count else np.ones(len(array), np.bool_)
-
-
-def to_arrow(array: NDArray[Any]) -> pa.Array:
-    if array.dtype == np.bool_:
-        return pa.Array.from_buffers(pa.bool_(), len(array), [None, _bitmap(array)])
-    data = pa.py_buffer(np.ascontiguousarray(array).view(np.uint8))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(array.dtype), len(array), [None, data])
 
 
 def _bitmap(mask: Mask) -> pa.Buffer:
@@ -46,8 +27,7 @@ def cut_up(data: Any, edges: NDArray[Any], valid: Mask | None = None) -> pa.Arra
 
 
 def strings(texts: Sequence[str]) -> pa.Array:
-    encoded = [text.encode(errors="replace") for text in texts]
-    return cut_up(b"".join(encoded), np.cumsum([0, *map(len, encoded)])).view(pa.string())
+    return large_strings(texts).cast(pa.string())
 
 
 def string_bytes(array: pa.Array) -> tuple[NDArray[np.uint8], NDArray[Any]]:
@@ -80,8 +60,7 @@ def select(array: pa.Array, keep: Mask) -> pa.Array:
         return array
     if not pa.types.is_string_view(array.type):
         return array.filter(to_arrow(keep))
-    buffers = [_bitmap(is_valid(array)[keep]), pa.py_buffer(_views(array)[keep]), *array.buffers()[2:]]
-    return pa.Array.from_buffers(array.type, int(keep.sum()), buffers)
+    return take_rows(array, np.flatnonzero(keep))
 
 
 def only_where(array: pa.Array, keep: Mask) -> pa.Array:

@@ -1,9 +1,6 @@
 """Cutting a stream into blocks of whole records, and parsing them on threads."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import pyarrow as pa
@@ -11,9 +8,10 @@ import pyarrow as pa
 from fastsum.errors import InputError
 from fastsum.read.limits import BLOCK_BYTES, MAX_BLOCK_RECORDS, MAX_RECORD_BYTES, MIB
 from fastsum.read.streams import DamagedStreamError, Stream
+from fastsum.threads import default_threads, in_order
 
 Parsed = TypeVar("Parsed")
-WORKERS = min(4, os.cpu_count() or 1)
+WORKERS = min(4, default_threads())
 
 
 class Blocks:
@@ -97,14 +95,4 @@ def after_last(byte: bytes, data: memoryview) -> int:
 
 def parse_all(parse: Callable[[memoryview], Parsed], blocks: Iterable[memoryview], threaded: bool) -> Iterator[Parsed]:
     """The results in order, with only a few blocks in memory."""
-    if not threaded:
-        yield from map(parse, blocks)
-        return
-    with ThreadPoolExecutor(WORKERS, "fastsum-parse") as pool:
-        running: deque[Future[Parsed]] = deque()
-        for block in blocks:
-            running.append(pool.submit(parse, block))
-            if len(running) > WORKERS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    return in_order(parse, blocks, WORKERS, ahead=WORKERS) if threaded else map(parse, blocks)

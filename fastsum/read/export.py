@@ -5,6 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fastsum.arrays import to_arrow
 from fastsum.read import arrays, display
 from fastsum.read.batch import Batch
 from fastsum.read.json_fields import query
@@ -29,10 +30,10 @@ def json_lines(batch: Batch) -> memoryview:
     optional = {"author": batch.author, "id": batch.id, "language": batch.language}
     (lines,) = query(
         _SQL,
-        time=arrays.to_arrow(batch.time),
+        time=to_arrow(batch.time),
         text=arrays.rewrite(text, display.NEEDS_DECODING, display.decode),
-        repost=arrays.to_arrow(batch.repost),
-        reply=arrays.to_arrow(batch.reply),
+        repost=to_arrow(batch.repost),
+        reply=to_arrow(batch.reply),
         **{
             name: arrays.as_string(pa.nulls(len(text)) if column is None else column)
             for name, column in optional.items()

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from fastsum.arrays import is_true, is_valid, to_numpy
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask
 from fastsum.read.blocks import check_record_count
@@ -71,11 +72,11 @@ def extract(records: pa.Array, fields: Sequence[Keys]) -> tuple[list[pa.Array], 
     """A string column for each field, and which records are JSON."""
     picks = "".join(f"found[{number}], " for number in range(1, len(fields) + 1))
     *columns, parsed = _query_records(picks + "found IS NOT NULL", f"[{', '.join(map(_path, fields))}]", records)
-    return columns, arrays.is_true(parsed)
+    return columns, is_true(parsed)
 
 
 def unpack(records: pa.Array, keys: Keys, many: bool) -> tuple[pa.Array, Integers, Mask]:
     """The object or list of objects within each record, the record of each object, and which records are JSON."""
     (lists,) = _query_records("found", _path(keys, "[*]") if many else f"[{_path(keys)}]", records)
     check_record_count(len(lists.values))
-    return lists.flatten(), arrays.values(lists.value_parent_indices(), np.int64), arrays.is_valid(lists)
+    return lists.flatten(), to_numpy(lists.value_parent_indices(), np.int64), is_valid(lists)

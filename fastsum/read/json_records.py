@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from fastsum.arrays import to_arrow
 from fastsum.errors import InputError
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers
@@ -72,7 +73,7 @@ class Objects:
                 )
             ends = np.append(ends, len(block))
         with_gaps = arrays.cut_up(block, np.append(0, np.column_stack([starts, ends])))
-        return with_gaps.take(arrays.to_arrow(np.arange(1, len(with_gaps), 2)))
+        return with_gaps.take(to_arrow(np.arange(1, len(with_gaps), 2)))
 
 
 def _outermost(block: memoryview) -> tuple[Integers, Integers]:

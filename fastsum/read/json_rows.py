@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fastsum.arrays import is_valid
 from fastsum.errors import InputError
 from fastsum.read import arrays
-from fastsum.read.arrays import Integers, Mask, is_valid, only_where
+from fastsum.read.arrays import Integers, Mask, only_where
 from fastsum.read.batch import ReadOptions
 from fastsum.read.json_fields import extract, unpack
 from fastsum.read.json_layout import Layout, find_layout

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from fastsum.arrays import to_arrow
 from fastsum.errors import InputError
 from fastsum.read import arrays, tables
 from fastsum.read.json_records import Lines
@@ -94,7 +95,7 @@ def _to_arrow(column: Any) -> pa.Array | pa.ChunkedArray:
     if isinstance(column, np.ndarray):
         if column.dtype.kind in "OUST":
             return arrays.strings([str(cell) if cell is not None and cell == cell else "" for cell in column.tolist()])
-        return arrays.to_arrow(column.astype("M8[ms]") if column.dtype.kind == "M" else column)
+        return to_arrow(column.astype("M8[ms]") if column.dtype.kind == "M" else column)
     if hasattr(column, "iloc") or hasattr(column, "to_series"):
         return tables.from_series(column if hasattr(column, "iloc") else column.to_series())
     return pa.chunked_array(column)

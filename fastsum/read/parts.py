@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fastsum.arrays import is_valid, to_numpy
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask, as_string, matches, only_where
 from fastsum.read.limits import SAMPLE_ROWS
@@ -30,7 +31,7 @@ def texts_of(rows: Rows, shape: Shape, repost: Mask) -> tuple[pa.Array, Mask]:
     stored = rows.first(shape.text)
     assert stored is not None
     text = stored if stored.type in arrays.TEXT_TYPES else as_string(stored)
-    garbled = arrays.is_valid(stored) & ~arrays.is_valid(text)
+    garbled = is_valid(stored) & ~is_valid(text)
     if repost.any() and (original := rows.first(shape.original)) is not None:
         text = first_filled([only_where(as_string(original), repost), text])
     for pattern, replacement in shape.rewrites:
@@ -58,7 +59,7 @@ def ids_of(rows: Rows, shape: Shape) -> pa.Array | None:
         return None
     if pa.types.is_floating(ids.type):
         ids = ids.cast(pa.float64())
-        return only_where(ids, abs(arrays.values(ids, np.float64)) < 2**53).cast(pa.int64(), safe=False)
+        return only_where(ids, abs(to_numpy(ids, np.float64)) < 2**53).cast(pa.int64(), safe=False)
     if pa.types.is_signed_integer(ids.type):
         return ids.cast(pa.int64())
     ids = without_empty(ids)

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fastsum.arrays import is_true, is_valid
 from fastsum.read import arrays
-from fastsum.read.arrays import Integers, Mask, as_string, byte_lengths, is_valid, only_where
+from fastsum.read.arrays import Integers, Mask, as_string, byte_lengths, only_where
 from fastsum.read.batch import Batch
 from fastsum.read.shape import Equals, Flag, Shape, Value
 
@@ -68,7 +69,7 @@ def without_empty(column: pa.Array) -> pa.Array:
 
 def _is_set(column: pa.Array) -> Mask:
     if pa.types.is_boolean(column.type):
-        return arrays.is_true(column)
+        return is_true(column)
     column = pc.ascii_lower(pc.ascii_trim_whitespace(as_string(column)))
     # A Reddit comment whose parent is the thread itself answers nobody.
     unset = arrays.is_one_of(column, _UNSET + _UNSET_IN_SPREADSHEETS) | arrays.starts_with(column, "t3_")

@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from fastsum.read.arrays import Integers, Mask, byte_lengths, cut_up, string_bytes, values
+from fastsum.arrays import to_numpy
+from fastsum.read.arrays import Integers, Mask, byte_lengths, cut_up, string_bytes
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _LONGEST = 80
@@ -130,7 +131,7 @@ def by_spelling(column: pa.Array) -> Iterator[Spelled]:
     data, edges = string_bytes(column)
     digit = data - np.uint8(ord("0"))
     spellings = cut_up(data - digit * (digit < 10), edges).dictionary_encode()
-    which = values(spellings.indices, np.int32)
+    which = to_numpy(spellings.indices, np.int32)
     groups = np.split(np.argsort(which, kind="stable"), np.cumsum(np.bincount(which))[:-1])
     present = byte_lengths(column) > 0
     for spelling, rows in zip(spellings.dictionary.to_pylist(), groups, strict=False):

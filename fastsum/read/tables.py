@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from fastsum.arrays import is_valid, to_arrow, to_numpy
 from fastsum.read import arrays
 from fastsum.read.batch import ReadOptions
 from fastsum.read.columns import find_table_shape
@@ -103,8 +104,8 @@ def _leaves(name: str, column: pa.Array) -> Iterator[tuple[str, pa.Array]]:
         for field, inner in zip(kind, column.flatten(), strict=True):
             yield from _leaves(f"{name}.{field.name}", inner)
     elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
-        edges = arrays.values(column.offsets.cast(pa.int64()), np.int64)
-        firsts = arrays.only_where(arrays.to_arrow(edges[:-1]), (np.diff(edges) > 0) & arrays.is_valid(column))
+        edges = to_numpy(column.offsets.cast(pa.int64()), np.int64)
+        firsts = arrays.only_where(to_arrow(edges[:-1]), (np.diff(edges) > 0) & is_valid(column))
         for inner_name, inner in _leaves(f"{name}.0", column.values):
             yield inner_name, _without_views(inner).take(firsts)
     elif pa.types.is_dictionary(kind):

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from fastsum.arrays import is_valid, to_arrow, to_numpy
 from fastsum.errors import InputError
-from fastsum.read.arrays import Integers, as_string, is_valid, matches, only_where, to_arrow, values
+from fastsum.read.arrays import Integers, as_string, matches, only_where
 from fastsum.read.spellings import Spelled, by_spelling
 from fastsum.read.zones import AMBIGUOUS_ABBREVIATIONS, find_zone, to_utc
 
@@ -43,13 +44,13 @@ class Clock:
         """NO_TIME where a row has no plausible time."""
         kind = column.type
         if pa.types.is_timestamp(kind):
-            ticks, per_second = values(column, np.int64), _PER_SECOND[kind.unit]
+            ticks, per_second = to_numpy(column, np.int64), _PER_SECOND[kind.unit]
             times = ticks * 1000 if per_second == 1 else ticks // (per_second // 1000)
             times = times if kind.tz else self._localized(times, self.zone)
         elif pa.types.is_integer(kind):
-            times = self._from_numbers(values(column.cast(pa.int64(), safe=False), np.int64))
+            times = self._from_numbers(to_numpy(column.cast(pa.int64(), safe=False), np.int64))
         elif pa.types.is_floating(kind):
-            times = self._from_numbers(values(column.cast(pa.float64()), np.float64))
+            times = self._from_numbers(to_numpy(column.cast(pa.float64()), np.float64))
         else:
             return self._from_strings(as_string(column))
         return np.where(is_valid(column), _plausible(times), NO_TIME) if column.null_count else _plausible(times)
@@ -130,5 +131,5 @@ def tweet_id_times(ids: pa.Array) -> pa.Array:
     """Since late 2010, the high bits of a tweet's id have been its time."""
     ids = as_string(ids)
     usable = matches(ids, r"^([1-8]\d{18}|\d{16,18})$")
-    numbers = values(only_where(ids, usable).cast(pa.int64()), np.int64)
+    numbers = to_numpy(only_where(ids, usable).cast(pa.int64()), np.int64)
     return to_arrow(((numbers >> 22) + _TWITTER_EPOCH) * usable)

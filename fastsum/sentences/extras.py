@@ -42,7 +42,7 @@ def bursts_of(window: Window) -> tuple[Burst, ...]:
 def topic_of(scene: Scene) -> dict[str, int]:
     """The most used hashtags and names, with their uses."""
     counts = scene.shared(background)
-    topic = {}
+    topic: dict[str, int] = {}
     for sign, uses in ("#", counts.tagged), ("", counts.named * (counts.named > counts.plain)):
         repeated = np.flatnonzero(uses > 1)
         top = repeated[np.argsort(-uses[repeated], kind="stable")[:TOPIC_WORDS]]

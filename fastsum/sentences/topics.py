@@ -57,7 +57,7 @@ def _seeds(rows: Rows, scores: Floats, words: int, topics: int) -> Floats:
     seeds = np.zeros((words, topics))
     owners = rows.owners()
     for topic in range(topics):
-        shared = np.bincount(owners, seeds.any(1)[rows.columns], len(scores))
+        shared = np.bincount(owners, seeds[rows.columns].any(1), len(scores))
         row = np.lexsort((-scores, shared))[0]
         places = slice(rows.starts[row], rows.starts[row + 1])
         seeds[rows.columns[places], topic] = rows.values[places]

@@ -97,7 +97,7 @@ def simulate(posts: int = MATCH_POSTS, seed: int = 1, start: datetime = START) -
         _joined(_pick(random, phrases.SPAM, spam), _labels("https://example.com/", random.integers(9999, size=spam)))
     ]
     times += [random.uniform(0, LENGTH, chatter + foreign), random.normal(70 * MINUTE, MINUTE, spam)]  # spam is a flood
-    time = np.concatenate(times)
+    time = np.concatenate(times).astype(np.int64)
     text = _joined(pa.concat_arrays(texts), _pick(random, [phrases.TAG], len(time)))
 
     original = random.integers(len(time), size=reposts)

@@ -39,7 +39,7 @@ def _count_runs(time: Ints, minutes: Ints, posts: Ints) -> int:
 
 def take_census(time: Ints) -> tuple[Census, Ints | None]:
     """The histogram of these times, and the order that sorts them by minute unless they are so already."""
-    time = np.require(time, np.int64, "CW")
+    time = np.require(time, np.int64, ["C", "W"])
     minutes, posts = np.empty((2, len(time)), np.int64)
     order = None
     if (runs := _count_runs(time, minutes, posts)) < 0:

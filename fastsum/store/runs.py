@@ -8,11 +8,11 @@ from typing import IO, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, ranges, to_arrow, to_numpy
+from fastsum.arrays import Bools, Ints, ranges, take_rows, to_arrow, to_numpy
 from fastsum.errors import InputError
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-from fastsum.store.strings import BLANK, gather, take_rows
+from fastsum.store.strings import BLANK, gather
 from fastsum.text.fingerprints import skim
 
 # The bits of a post's flags.

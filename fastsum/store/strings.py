@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Ints, string_buffers, to_arrow
+from fastsum.arrays import Ints, string_buffers, take_rows
 from fastsum.jit import kernel, unsigned
 from fastsum.text.vector import copy_bytes
 
@@ -37,13 +37,3 @@ def gather(parts: list[tuple[pa.Array, Ints]]) -> pa.Array:
     for source in sources:
         _copy_rows(*source, np.frombuffer(target, np.uint8))
     return pa.Array.from_buffers(pa.large_string(), done, [None, pa.py_buffer(edges), target])
-
-
-def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
-    if len(rows) and (np.diff(rows) == 1).all():
-        return values.slice(rows[0], len(rows))
-    if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
-        views = np.frombuffer(values.buffers()[1], "V16")[rows + values.offset]
-        buffers = [None, pa.py_buffer(views), *values.buffers()[2:]]
-        return pa.Array.from_buffers(values.type, len(rows), buffers)
-    return values.take(to_arrow(rows))

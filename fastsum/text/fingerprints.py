@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, string_buffers, to_numpy
+from fastsum.arrays import Bools, Ints, is_valid, string_buffers
 from fastsum.jit import kernel, step, wide
 from fastsum.text.vector import WIDTH, copy_bytes, has_scheme, key_at, scramble
 
@@ -42,5 +42,5 @@ def fingerprints(values: pa.Array) -> Ints:
     """A 64-bit hash of each value's text; 0 for an empty or missing one."""
     hashes = skim(values)[0]
     if values.null_count:  # there may be bytes under a null
-        hashes[to_numpy(values.is_null().cast(pa.uint8()), np.bool_)] = 0
+        hashes[~is_valid(values)] = 0
     return hashes

@@ -48,12 +48,25 @@ def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None, 
         _find_originals(hashes, lengths, np.zeros(RECENT_TEXTS, np.int32), originals)
     done = 0
     while True:
+        ids, marks, positions = per_token
         done = scan(
-            data, offsets, rows, originals, done, characters, vocabulary.table, scratch, *per_token, firsts, post_marks
+            data,
+            offsets,
+            rows,
+            originals,
+            done,
+            characters,
+            vocabulary.table,
+            scratch,
+            ids,
+            marks,
+            positions,
+            firsts,
+            post_marks,
         )
         count = firsts[done]
         if done == len(rows):
-            return Tokens(per_token[0, :count], per_token[1, :count], per_token[2, :count], firsts, post_marks)
+            return Tokens(ids[:count], marks[:count], positions[:count], firsts, post_marks)
         if count + longest > per_token.shape[1]:
             per_token = np.concatenate([per_token, np.empty_like(per_token)], axis=1)
         else:

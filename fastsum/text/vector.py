@@ -3,12 +3,15 @@
 None checks bounds: each reads up to BLOCK bytes past its position, so callers pad their buffers.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+# numba's own annotation has callers pass the typing context too.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 
 WIDTH = 16  # bytes in a word's key
 BLOCK = 64  # bytes searched at once for the starts of tokens

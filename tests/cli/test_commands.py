@@ -44,7 +44,7 @@ def test_json_has_version_settings_and_counts(run, match_folder):
         "nichols",
         40_000,
     )
-    assert {"spam", "language"} <= saved["counts"]["dropped"].keys()
+    assert {"link", "language"} <= saved["counts"]["dropped"].keys()
     assert 'time from "created_at"' in notices
 
 

@@ -19,15 +19,17 @@ def default_threads() -> int:
     return min(cores or 1, MOST_THREADS)
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item], threads: int | None) -> Iterator[Result]:
-    """`map` on threads, taking no more items than they can work on soon."""
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None, ahead: int = 0
+) -> Iterator[Result]:
+    """`map` on threads, taking no more than `ahead` items (by default, two a thread) before their results are used."""
     threads = threads or default_threads()
     pool = ThreadPoolExecutor(threads)
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * threads:
+            if len(running) > (ahead or 2 * threads):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
