@@ -17,7 +17,7 @@ from fastsum.sentences import profile
 
 CONSTANTS = {
     bursts: ["LEVEL", "THREAD_VOLUME", "VOLUME_UNIT", "VOLUME_PAST", "RECENT", "WINDOW_POSTS", "TELLING_POSTS"],
-    profile: ["FLATTENING", "NAME_BONUS", "NAME_CREDIT", "THREAD_NAME_CREDIT", "RECURRING_CREDIT"],
+    profile: ["FLATTENING", "NAME_BONUS", "NAME_CREDIT", "STRAY_WORTH", "RECURRING_CREDIT"],
 }
 SPREAD = 0.25
 SPORTS = {sport: recordings(sport) for sport in ("football", "cricket")}

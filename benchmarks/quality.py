@@ -91,7 +91,7 @@ def thin() -> None:
 def chance() -> None:
     everything, rows = [one for sport in SPORTS for one in recordings(sport)], []
     for posts in (2000, 20_000, 200_000):
-        streams = [one.at_random_times(posts, seed) for one in everything for seed in range(3)]
+        streams = [one.at_random_times(posts, posts + seed) for seed, one in enumerate(everything * 3)]
         found = (sum(len(fastsum.summarize(s, method=m).moments) for s in streams) for m in ("bursts", "nichols"))
         rows.append([f"{posts:,}", len(streams), *found])
     print_table("Moments in posts at random times", ["Posts", "Streams", "`bursts`", "`nichols`"], rows)

@@ -55,7 +55,8 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function, inline: bool = True) -> Function:
     """Compile a function that only kernels call, as part of them."""
-    return numba.njit(**_OPTIONS | {"forceinline": inline, "no_cpython_wrapper": True})(function)
+    options: dict[str, Any] = {"forceinline": inline, "no_cpython_wrapper": True}
+    return numba.njit(**_OPTIONS, **options)(function)
 
 
 def rare_step(function: Function) -> Function:

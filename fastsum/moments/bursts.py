@@ -31,18 +31,18 @@ SHORTEST_LIVE_WINDOW = 30 * SECOND
 LONGEST_WINDOW = 90 * SECOND
 RECENT = 150 * SECOND  # words must rise against this much of the past
 PAST = 10 * MINUTE  # and against this much
-VOLUME_PAST = 2 * MINUTE
+VOLUME_PAST, VOLUME_POSTS = 2 * MINUTE, 30  # volume must rise against this long, or longer to hold so many
 WARM_UP = MINUTE  # after the start of a recording or a gap, before anything can be compared
 
 FEELING_WEIGHT, NUMBER_WEIGHT, TERM_WEIGHT = 0.3, 0.5, 2.5
 RANK_WEIGHTS = np.array([1, 0.8, 0.64, 0])  # of a bin's top words
-LEVEL, LEVEL_POWER, LEAST_LEVEL = 1.35, 0.45, 3.0  # ordinary word evidence, as a power of the posts in a window
+LEVEL, LEVEL_POWER, LEAST_LEVEL = 1.35, 0.45, 2.0  # ordinary word evidence, as a power of the posts in a window
 VOLUME_UNIT = 5.0
 CROWD = 350  # posts in a window, above which evidence is per post: in a large enough crowd any ripple is significant
 THREAD_BANTER = 8.0  # in a thread, word evidence up to this is ignored
 THREAD_WORDS, THREAD_VOLUME = 0.5, 1.7  # weights in a thread, against 1 on an open network
 THRESHOLD = 2.8
-PROOF = 1.6  # weaker moments are believed only in a stream that has one this strong
+PROOF = 1.5  # weaker moments are believed only in a stream that has one this strong
 
 LEAD, SETTLE = 40 * SECOND, 45 * SECOND  # a peak tops the evidence for this long before and after
 LIVE_SETTLE = 15 * SECOND
@@ -110,7 +110,8 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     word_evidence(stream, windows, weights, hashes, counts, listed, bounds, scores, words)
     per_bin = part.standing_for(bins.start + now * bins.width, bins.width, np.diff(stream.posts))
     running, by_volume = np.append(0, np.cumsum(per_bin)), np.empty(bins.size)
-    volume_since = np.maximum(now - bins.spanning(VOLUME_PAST), since)
+    look_back = np.maximum(bins.spanning(VOLUME_PAST), (VOLUME_POSTS / rate).astype(np.int64))
+    volume_since = np.maximum(now - look_back, past)
     volume_evidence(running, windows.end, volume_since, by_volume)
 
     # On an open network people tell others what happened, so their words are the better sign. In a thread all watch

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastsum.arrays import Ints
 from fastsum.clock import MINUTE
-from fastsum.sentences.spans import Span, whole_posts
+from fastsum.sentences.spans import Span, quotable_posts, whole_posts
 from fastsum.sentences.sparse import DISTANCES, Centres, k_means, rows_of
 from fastsum.sentences.windows import MOST_REJECTS, Scene, Window
 from fastsum.text.lemmas import roots
@@ -39,8 +39,8 @@ def _features(scene: Scene, spans: Ints) -> Ints:
 def _clusters(scene: Scene) -> list[Ints]:
     """Each moment's posts, the nearest to its centre first."""
     posts, settings = scene.posts, scene.settings
-    around = np.unique(np.concatenate(scene.rows))
-    spans = whole_posts(posts.tokens, around)
+    spans = quotable_posts(posts.tokens, np.unique(np.concatenate(scene.rows)))
+    around = spans[:, 0]
     features = _features(scene, spans)
     origin, unit = scene.events[0].time, settings.time_scale * MINUTE
     rows = rows_of(posts.tokens, spans, NO_CONTENT, features, (posts.time[around] - origin) / unit)

@@ -14,7 +14,6 @@ from fastsum.text import marks as m
 from fastsum.text.tokens import Tokens
 
 TOLD_WORTH = 0.08  # of a word that an earlier sentence had
-STRAY_SALIENCE, STRAY_WORTH = 6.0, 0.4  # after the first sentence, a word that rose this little is mostly chance
 LEAST_SHARE = 0.1  # of the first sentence's score, below which another adds nothing
 NEAR_REPEAT = 0.6  # of the content words of the shorter of two sentences
 MOST_REJECTS = 30
@@ -111,7 +110,7 @@ def rank(window: Window) -> Iterator[Span]:
     scene = window.scene
     tokens, weights = scene.posts.tokens, scene.weights
     profile = scene.shared(profiles)[window.number]
-    worth, words = profile.worth.copy(), profile.words.tolist()
+    worth, words = profile.worth, profile.words.tolist()
     stems = scene.shared(_stems)
     spent = np.zeros(len(window.rows), np.uint8)
     chosen: list[set[int]] = []
@@ -130,8 +129,7 @@ def rank(window: Window) -> Iterator[Span]:
             continue
         yield span
         if not chosen:
-            worth[profile.salience < STRAY_SALIENCE] *= STRAY_WORTH
-            least = LEAST_SHARE * score
+            worth, least = profile.later_worth.copy(), LEAST_SHARE * score
         chosen.append(said)
         told = {stems[word] for word in said.intersection(words)}
         worth[[place for place, word in enumerate(words) if stems[word] in told]] *= TOLD_WORTH

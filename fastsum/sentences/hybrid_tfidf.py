@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.sentences.spans import Span, whole_posts
+from fastsum.sentences.spans import Span, quotable_posts
 from fastsum.sentences.sparse import rows_of
 from fastsum.sentences.windows import Window
 from fastsum.text.marks import NO_CONTENT
@@ -12,7 +12,7 @@ from fastsum.text.marks import NO_CONTENT
 
 def rank(window: Window) -> Iterator[Span]:
     scene, settings = window.scene, window.scene.settings
-    spans = whole_posts(scene.posts.tokens, window.rows)
+    spans = quotable_posts(scene.posts.tokens, window.rows)
     counts = scene.counter.count(spans, NO_CONTENT)
     weights = counts.uses / max(counts.uses.sum(), 1) * np.log2(len(spans) / counts.posts)
     features = np.full(len(scene.posts.vocabulary), -1, np.int32)

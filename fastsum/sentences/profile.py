@@ -14,14 +14,16 @@ from fastsum.sentences.windows import Scene
 from fastsum.text.marks import ABUSE, FOREIGN, HASHTAG, NO_CONTENT, NUMBER, OPINION, SCORE, TERM
 
 SKIPPED = NO_CONTENT | FOREIGN | ABUSE
-MOST_WORDS = 48
+MOST_WORDS = 64
 FEW_POSTS = 300  # in a moment with more, a word that only one has cannot matter
 FLATTENING = 0.4  # a word's worth is its salience to this power, so that the scorer's name can rival "goal"
 NAME_BONUS, TERM_BONUS = 2.5, 1.0
 FEELING_WORTH, NUMBER_WORTH = 0.3, 0.5
 ECHO_SPAN, ECHO_SHARE = MINUTE, 0.15  # what people were saying already is no news
 # A name says to whom it happened without being news itself, the more so in a thread, where all know who is meant.
-NAME_CREDIT, THREAD_NAME_CREDIT, NAME_POSTS = 0.3, 1.5, 10
+NAME_CREDIT, NAME_POSTS = 0.3, 10
+THREAD_NAME_CREDITS = 1.0, 4.0  # in the first sentence, which must be about the event, and in later ones
+STRAY_SALIENCE, STRAY_WORTH = 6.0, 0.5  # after the first sentence, a word that rose this little is mostly chance
 RECURRING_CREDIT, RECURRING_CAP, RECURRING_MOMENTS = 4.0, 4.0, 3
 
 
@@ -31,8 +33,8 @@ class Profile(NamedTuple):
     words: Ints
     posts: Ints
     expected: Floats  # posts, from its use outside the moment
-    salience: Floats
-    worth: Floats  # of having it in a sentence
+    worth: Floats  # of having it in the first sentence
+    later_worth: Floats
     keyword: Bools  # whether it would do as one
     example: Ints  # a token
 
@@ -84,23 +86,26 @@ def profiles(scene: Scene) -> list[Profile]:
     # A common noun that rises in several moments names a kind of event, such as "goal" or "wicket".
     capped = np.minimum(shared, RECURRING_CAP)
     recurring = np.minimum((np.bincount(place, capped)[place] - capped) / (RECURRING_CAP * RECURRING_MOMENTS), 1)
+    naming = np.minimum(posts, NAME_POSTS) * name
+    news = shared + RECURRING_CREDIT * recurring * (1 - name) * (rise > 0)
     tagged = np.count_nonzero(scene.posts.tokens.post_marks[scene.kept] & HASHTAG) / len(scene.kept)
-    salience = (
-        shared
-        + np.interp(tagged, (0, OPEN_SHARE), (THREAD_NAME_CREDIT, NAME_CREDIT)) * np.minimum(posts, NAME_POSTS) * name
+    lead, salience = (
+        news + np.interp(tagged, (0, OPEN_SHARE), (credit, NAME_CREDIT)) * naming for credit in THREAD_NAME_CREDITS
     )
-    salience += RECURRING_CREDIT * recurring * (1 - name) * (rise > 0)
 
     worthy = np.flatnonzero(salience > 1e-9)
     order = worthy[np.lexsort((-salience[worthy], moment[worthy]))]
     order = order[np.arange(len(order)) - moment[order].searchsorted(moment[order]) < MOST_WORDS]
 
-    words, posts, expected, salience, name = (values[order] for values in (words, posts, expected, salience, name))
+    order = order[np.lexsort((-lead[order], moment[order]))]
+    words, lead, salience, name = (values[order] for values in (words, lead, salience, name))
     traits = scene.posts.vocabulary.table.traits[words]
     feeling, number = traits & OPINION != 0, traits & (NUMBER | SCORE) == NUMBER
-    worth = salience**FLATTENING * (1 + NAME_BONUS * name + TERM_BONUS * (traits & TERM != 0))
-    worth *= np.where(feeling, FEELING_WORTH, 1) * np.where(number, NUMBER_WORTH, 1)
+    bonus = 1 + NAME_BONUS * name + TERM_BONUS * (traits & TERM != 0)
+    bonus *= np.where(feeling, FEELING_WORTH, 1) * np.where(number, NUMBER_WORTH, 1)
+    worth, later_worth = bonus * lead**FLATTENING, bonus * salience**FLATTENING
+    later_worth[salience < STRAY_SALIENCE] *= STRAY_WORTH
     keyword = (shared[order] > 0) & ~feeling & ~number
-    columns = words, posts, expected, salience, worth, keyword, example[order]
+    columns = words, posts[order], expected[order], worth, later_worth, keyword, example[order]
     edges = moment[order].searchsorted(np.arange(len(counted) + 1)).tolist()
     return [Profile._make(column[first:end] for column in columns) for first, end in pairwise(edges)]

@@ -73,6 +73,11 @@ def whole_posts(tokens: Tokens, rows: Ints) -> Ints:
     return spans
 
 
+def quotable_posts(tokens: Tokens, rows: Ints) -> Ints:
+    """Whole posts, but for essays."""
+    return whole_posts(tokens, rows[tokens.firsts[1:][rows] - tokens.firsts[rows] <= 2 * MOST_TOKENS])
+
+
 def tokens_of(spans: Ints) -> tuple[Ints, Ints]:
     """For each token in the spans, the number of its span and its own."""
     return np.repeat(np.arange(len(spans)), spans[:, 2] - spans[:, 1]), ranges(spans[:, 1], spans[:, 2])

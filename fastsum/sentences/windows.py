@@ -111,10 +111,14 @@ class Window:
         prose = [mark for mark in written if not mark & (marks.NOT_PROSE | marks.HASHTAG | marks.NUMBER)]
         native = sum(1 for mark in prose if mark & marks.NATIVE)
         foreign = sum(1 for mark in prose if mark & marks.FOREIGN)
-        if foreign > native or (not foreign and (native >= 2 or len(prose) < SHOUT_WORDS)):
+        if foreign > native or (not foreign and native >= 2):
             return foreign <= native
+        is_shout = not foreign and len(prose) < SHOUT_WORDS
+        if is_shout and (native or language == "en" or len(prose) < 2):
+            return True
         text = " ".join(word for word in self.text(span).lower().split() if word[0] not in "#@" and "://" not in word)
-        return self.scene.language.detect(text) in (language, None)
+        found = self.scene.language.detect(text)
+        return found != "en" if is_shout else found in (language, None)  # English shouts turn up in every stream
 
     def best(self, spans: Ints, scores: Floats) -> int | None:
         """The top span that is in the language, if any scores above 0. Those that are not get a score of 0."""

@@ -62,6 +62,12 @@ def _chatter(random: np.random.Generator, size: int, grammar: list[str] = phrase
     return _joined(*(_pick(random, words.split(), size) for words in grammar))
 
 
+def _cheers(random: np.random.Generator, size: int) -> pa.Array:
+    """Up to five, so that two people who report the same thing seldom write the same post."""
+    cheers = [cheer + "! " for cheer in phrases.CHEERS.split()]
+    return _joined(*(_pick(random, cheers + [""] * len(cheers), size) for _ in range(5)), between="")
+
+
 def _labels(prefix: str, numbers: Ints) -> pa.Array:
     return _joined(strings([prefix])[0], to_arrow(numbers).cast(pa.large_string()), between="")
 
@@ -86,7 +92,8 @@ def simulate(posts: int = MATCH_POSTS, seed: int = 1, start: datetime = START) -
         words, shouts, reports = ([text.format(**fields) for text in part] for part in phrases.KINDS[kind])
         at, size = minute * MINUTE + int(random.integers(50)) * SECOND, int(posts * share / 2)
         times += [at + random.gamma(1.5, 15 * SECOND, size), at + random.gamma(1.5, 30 * SECOND, size)]
-        texts += [_pick(random, shouts, size), _joined(_pick(random, reports, size), _chatter(random, size))]
+        reported = _joined(_pick(random, reports, size), _chatter(random, size))
+        texts += [_joined(_cheers(random, size), said, between="") for said in (_pick(random, shouts, size), reported)]
         happened = to_datetime(from_datetime(start) + at).isoformat()
         events.append({"time": happened, "kind": kind, "label": reports[0], "words": [word.lower() for word in words]})
 

@@ -47,6 +47,7 @@ KINDS = {
          "{rival} pushed until the end but ran out of time."],
     ),
 }  # fmt: skip
+CHEERS = "Wow Oh Yes No Whoa Ah Yay Ugh Okay Woo Yeah Haha Man Crazy Woah Unbelievable"
 FINISHES = ["low drive", "diving header", "curling free kick", "close volley", "neat chip"]
 
 # Chatter takes one word from each list, so that few posts repeat three words in a row.

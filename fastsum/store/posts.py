@@ -75,7 +75,7 @@ class Posts:
 
     @cached_property
     def copies(self) -> Ints:
-        """OWN, COPY or TEMPLATE."""
+        """Verdicts from `fastsum.text.copies`."""
         return judge_copies(self.tokens, self.vocabulary.hashes(), self.time, self.author, self.reposts)
 
     @cached_property

@@ -13,7 +13,7 @@ from fastsum.errors import InputError
 
 MODELS = ("lid.176.bin", "lid.176.ftz")
 FOLDER_VARIABLE = "FASTSUM_LANGUAGE_MODEL"
-SURE = 0.4  # fastText's probability, below which it has no opinion
+SURE = 0.2  # fastText's probability, below which it has no opinion
 
 
 class LanguageDetector(NamedTuple):

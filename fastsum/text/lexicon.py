@@ -14,12 +14,16 @@ from fastsum.text.terms import Terms
 from fastsum.text.tokens import Tokens, tokenize
 from fastsum.text.vocabulary import Vocabulary
 
-TRAIT_LISTS = {"doubled": marks.DOUBLED, "abbreviations": marks.ABBREVIATION, "abuse": marks.ABUSE}
+TRAIT_LISTS = {
+    "doubled": marks.DOUBLED,
+    "abbreviations": marks.ABBREVIATION,
+    "abuse": marks.ABUSE,
+    "dangling": marks.DANGLING,
+}
 ENGLISH_TRAIT_LISTS = {
     "opinion": marks.OPINION,
     "personal": marks.PERSONAL,
     "unreal": marks.UNREAL,
-    "dangling": marks.DANGLING,
     "verbs": marks.VERB,
 }
 MOST_WORDS_EXPECTED = 60_000  # more make the table grow

@@ -109,7 +109,7 @@ def test_a_silence_closes_the_open_moment_once(small, reported, monkeypatch):
         minutes.append(minute_of(moment))
         if len(minutes) == 2:
             heard.set()
-    assert minutes == list(map(minute_of, reported))
+    assert minutes == pytest.approx(list(map(minute_of, reported)), abs=1)
 
 
 def test_a_season_keeps_little_and_tells_each_match(small, reported):

@@ -150,7 +150,7 @@ def test_bad_options(options, message):
         ("football", "nichols", 0.62),
         ("cricket", "nichols", 0.68),
         ("football", "bursts", 0.85),
-        ("cricket", "bursts", 0.74),
+        ("cricket", "bursts", 0.78),
         ("football", "ltc", 0.43),
     ],
 )

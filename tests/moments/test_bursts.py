@@ -9,6 +9,7 @@ import fastsum
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
 from fastsum.moments import evidence as ev
 from fastsum.simulator.match import simulate
+from fastsum.simulator.phrases import CHATTER
 from tests.making import T0, chatter, joined, minute_of, score, table, times_of, with_times, without_stretch
 
 
@@ -80,15 +81,21 @@ def junk(random):
         "Morlock coin is going up {n} percent today so get yours with {junk} before midnight",
         "Hey @{junk} Morlock has {thing} deals for {thing} fans https://example.com/{junk}",
         "Morlock wins",
+        "{word} Morlock is the best {word} drink for {junk} fans",
+        "Morlock rocks {word}",
         "Morlock coin soars {n}",
         "{thing} news: Morlock coin soars {junk}",
     ],
 )
 def test_a_flood_of_one_template_makes_no_moment_and_wins_no_sentence(template, match, summary):
     random = np.random.default_rng(0)
+    words = " ".join(CHATTER).split()
     things = ["great", "new", "hot", "top", "big", "cool"]
     texts = [
-        template.format(n=random.integers(999), junk=junk(random), thing=random.choice(things)) for _ in range(3000)
+        template.format(
+            n=random.integers(999), junk=junk(random), thing=random.choice(things), word=random.choice(words)
+        )
+        for _ in range(3000)
     ]
     alone, during_goal = T0 + 35 * MINUTE, from_datetime(summary.moments[4].time)
     times = random.choice([alone, during_goal], len(texts)) + random.integers(MINUTE, size=len(texts))
@@ -172,3 +179,14 @@ def test_terms_find_a_quiet_event(match):
     terms = {"injury": ["cramp", "hamstring", "knock", "stretcher", "limping", "injured", "muscle", "concussion"]}
     assert len(fastsum.summarize(posts).moments) == len(match.events)
     assert [m.label for m in fastsum.summarize(posts, terms=terms).moments if minute_of(m) in (47, 48)] == ["injury"]
+
+
+def test_a_crowd_of_catchphrases_is_counted_whole():
+    random = np.random.default_rng(0)
+    calm = random.choice(["lol", "nice pass", "come on lads we need more of this", "so slow today"], 12_000)
+    loud = random.choice(["GOAL", "Quillo scores the first goal of the night", "Quillo!!"], 600)
+    times = np.append(
+        random.integers(60 * MINUTE, size=len(calm)), 30 * MINUTE + random.integers(MINUTE, size=len(loud))
+    )
+    (moment,) = fastsum.summarize(table(T0 + times, [*calm, *loud])).moments
+    assert (minute_of(moment), moment.sentences[0].text) == (30, "Quillo scores the first goal of the night")
