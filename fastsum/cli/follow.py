@@ -16,9 +16,9 @@ from fastsum.cli.reading import reading_options
 @click.argument("path", type=click.Path(readable=False))
 @click.option("--tail", is_flag=True, help="At the end of the file, wait for more.")
 @click.option("--speed", type=float, metavar="X", help="Replay at X times real time.")
+@settings_options(without=("moments", "threads"))
 @output_options
 @reading_options
-@settings_options(without=("moments", "threads"))
 def follow(path: str, **options: Any) -> None:
     """Print each moment of a stream as soon as it is sure.
 

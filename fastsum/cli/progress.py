@@ -28,6 +28,8 @@ class Terminal(Observer):
             self._hide()
 
     def notify(self, message: str) -> None:
+        if message.startswith("the data: "):  # the columns of a simulated match are no news
+            return
         with self._lock:
             self._hide()
             notify(message)
