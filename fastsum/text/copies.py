@@ -85,4 +85,5 @@ def _is_formulaic(time: Ints, own: Bools) -> bool:
         return False
     minutes = time // MINUTE - time[0] // MINUTE
     posts, owned = np.bincount(minutes), np.bincount(minutes, own)
-    return 2 * np.count_nonzero(owned < np.minimum(FORMULAIC_SHARE * posts, FORMULAIC_POSTS)) > np.count_nonzero(posts)
+    repetitive = owned < np.minimum(FORMULAIC_SHARE * posts, FORMULAIC_POSTS)
+    return bool(2 * repetitive.sum() > np.count_nonzero(posts))
