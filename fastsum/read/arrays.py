@@ -48,11 +48,22 @@ def byte_lengths(array: pa.Array) -> NDArray[Any]:
     return lengths * is_valid(array) if array.null_count else lengths
 
 
-def starts_with(array: pa.Array, prefix: str) -> Mask:
-    """The prefix has at most four bytes."""
-    if not pa.types.is_string_view(array.type):
-        return is_true(pc.starts_with(array, pattern=prefix))
-    return _views(array)[:, 1] & (256 ** len(prefix) - 1) == int.from_bytes(prefix.encode(), "little")
+def heads(array: pa.Array) -> NDArray[np.uint32]:
+    """The first four bytes of each row, zero-padded, as a number."""
+    if pa.types.is_string_view(array.type):
+        return _views(array)[:, 1]
+    data, edges = string_bytes(array)
+    data = data if len(data) >= 4 else np.append(data, np.zeros(4, np.uint8))
+    fours = np.ndarray(len(data) - 3, "<u4", data, strides=1)
+    starts, found = edges[:-1], fours.take(edges[:-1], mode="clip")
+    short = np.flatnonzero((lengths := np.diff(edges)) < 4)
+    overhang = np.maximum(starts[short] - (len(fours) - 1), 0)
+    found[short] = found[short] >> 8 * overhang & (1 << 8 * lengths[short]) - 1
+    return found
+
+
+def starts_with(heads: NDArray[np.uint32], prefix: str) -> Mask:
+    return heads & (256 ** len(prefix) - 1) == int.from_bytes(prefix.encode(), "little")
 
 
 def select(array: pa.Array, keep: Mask) -> pa.Array:

@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from fastsum.read import arrays, parts
 from fastsum.read.arrays import Integers, Mask, as_string, select
@@ -76,8 +77,9 @@ class Assembler:
         repost = rows.any_set(shape.repost)
         text, garbled = parts.texts_of(rows, shape, repost)
         keep = self._sift(rows, shape, time, text, garbled)
-        repost |= arrays.starts_with(text, "RT @")
-        reply = rows.any_set(shape.reply) if shape.reply else _opens_with_mention(text)
+        heads = arrays.heads(text)
+        repost |= arrays.starts_with(heads, "RT @")
+        reply = rows.any_set(shape.reply) if shape.reply else _opens_with_mention(heads)
         ids = parts.ids_of(rows, shape) if self.ids_are_usable else None
         if ids is not None and self.tally.posts < 1000 and not parts.identify_posts(ids, text):
             ids, self.ids_are_usable = None, False
@@ -130,8 +132,8 @@ class Assembler:
         return keep
 
 
-def _opens_with_mention(text: pa.Array) -> Mask:
-    return arrays.starts_with(text, "@") & ~arrays.starts_with(text, "@ ")
+def _opens_with_mention(heads: NDArray[np.uint32]) -> Mask:
+    return arrays.starts_with(heads, "@") & ~arrays.starts_with(heads, "@ ")
 
 
 def _description(shape: Shape, clock: Clock) -> str:

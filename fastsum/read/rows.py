@@ -72,5 +72,5 @@ def _is_set(column: pa.Array) -> Mask:
         return is_true(column)
     column = pc.ascii_lower(pc.ascii_trim_whitespace(as_string(column)))
     # A Reddit comment whose parent is the thread itself answers nobody.
-    unset = arrays.is_one_of(column, _UNSET + _UNSET_IN_SPREADSHEETS) | arrays.starts_with(column, "t3_")
+    unset = arrays.is_one_of(column, _UNSET + _UNSET_IN_SPREADSHEETS) | arrays.starts_with(arrays.heads(column), "t3_")
     return is_valid(column) & ~unset

@@ -44,6 +44,7 @@ from fastsum.text.vector import (
     ascii_word,
     block_masks,
     copy_bytes,
+    eight_bytes,
     has_triple,
     key_at,
     lowest_bit,
@@ -53,6 +54,10 @@ from fastsum.text.vocabulary import ABSENT, LINK_ID, Table, find_short, find_slo
 
 PADDING = BLOCK + WIDTH
 LEAD_IN = 1  # a blank before the text, so that every token has a byte before it
+STRIDE = BLOCK - WIDTH  # blocks overlap, so that a short word that starts in one ends in it
+WORD_BITS = (1 << WIDTH) - 1
+LOWER_CASE = 0x2020202020202020
+KEY_MASKS = np.array([(1 << 8 * min(max(n - 8, 0), 8)) - 1 for n in range(24)], np.uint64).view(np.int64)  # n - 8 bytes
 NO_TOKEN = -2
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"
@@ -277,22 +282,25 @@ def scan(
             after = _next_blank(text, after + 4)
 
         first, pending, seen = count, OPENS, 0
-        block, starts = after - BLOCK, 0
+        block, starts, letters, capitals = after - STRIDE, 0, 0, 0
         while True:
             if starts == 0:
-                block = max(block + BLOCK, after)
+                block = max(block + STRIDE, after)
                 if block >= end:
                     break
-                letters, signs = block_masks(text, block)
-                starts = letters & ~(letters << 1) | signs
+                letters, capitals, signs = block_masks(text, block)
+                starts = (letters & ~(letters << 1) | signs) & (1 << STRIDE) - 1
                 continue
-            position = block + lowest_bit(starts)
+            offset = lowest_bit(starts)
             starts &= starts - 1
-            length, low, high, capitals = ascii_word(text, position)
+            position, length = block + offset, lowest_bit(~(letters >> offset & WORD_BITS))
             after = position + length
-            follower = text[unsigned(after)]
-            found, mark = wide(ABSENT), _case_marks(capitals)
-            if (length > 0) & (length < WIDTH) & (text[unsigned(after + 1)] <= AFTER_WORD[follower]):
+            found, mark = wide(ABSENT), _case_marks(capitals >> offset)
+            if (unsigned(length - 1) < unsigned(WIDTH - 1)) & (
+                text[unsigned(after + 1)] <= AFTER_WORD[text[unsigned(after)]]
+            ):
+                low = (eight_bytes(text, position) | LOWER_CASE) & KEY_MASKS[unsigned(length + 8)]
+                high = (eight_bytes(text, position + 8) | LOWER_CASE) & KEY_MASKS[unsigned(length)]
                 found = find_short(slots, keys, low, high)
 
             if found == ABSENT:
@@ -326,7 +334,7 @@ def scan(
                     if stretched:
                         length = _unstretch(table, word, length, short)
                     found, mark = intern(table, word, length), mark | stretched * SHOUTED
-                starts = starts & -1 << (after - block) if after - block < BLOCK else 0
+                starts = starts & -1 << (after - block) if after - block < STRIDE else 0
                 if found == NO_TOKEN:
                     continue
 

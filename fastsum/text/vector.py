@@ -35,10 +35,17 @@ def _splat(value: int, kind: Any = _BYTES) -> Any:
     return ir.Constant(kind, [value] * kind.count)
 
 
+def _lanes(builder: Any, block: Any, first: str, count: int) -> Any:
+    """Whether each byte is one of the `count` from `first` on."""
+    return builder.icmp_unsigned("<", builder.sub(block, _splat(ord(first), block.type)), _splat(count, block.type))
+
+
+def _bits(builder: Any, lanes: Any) -> Any:
+    return builder.zext(builder.bitcast(lanes, ir.IntType(lanes.type.count)), _WORD)
+
+
 def _within(builder: Any, block: Any, first: str, count: int) -> Any:
-    """A bit for each byte that is one of the `count` from `first` on."""
-    lanes = builder.icmp_unsigned("<", builder.sub(block, _splat(ord(first), block.type)), _splat(count, block.type))
-    return builder.zext(builder.bitcast(lanes, ir.IntType(block.type.count)), _WORD)
+    return _bits(builder, _lanes(builder, block, first, count))
 
 
 def _lower(builder: Any, block: Any) -> Any:
@@ -46,7 +53,9 @@ def _lower(builder: Any, block: Any) -> Any:
 
 
 def _alphanumeric(builder: Any, block: Any) -> Any:
-    return builder.or_(_within(builder, _lower(builder, block), "a", 26), _within(builder, block, "0", 10))
+    return _bits(
+        builder, builder.or_(_lanes(builder, _lower(builder, block), "a", 26), _lanes(builder, block, "0", 10))
+    )
 
 
 def _halves(builder: Any, block: Any, length: Any) -> list[Any]:
@@ -73,16 +82,25 @@ def ascii_word(_: Any, data: Any, position: Any) -> Any:
 
 @intrinsic
 def block_masks(_: Any, data: Any, position: Any) -> Any:
-    """For the BLOCK bytes here: a bit for each ASCII letter or digit, and one for each sign that can matter."""
+    """For the BLOCK bytes here, a bit for each: ASCII letter or digit; capital; and sign that can matter."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
-        signs = _within(builder, block, "\xc0", 0x40)  # the first byte of any other character
+        lanes = _lanes(builder, block, "\xc0", 0x40)  # the first byte of any other character
         for first, count in ("\n", 4), ("!", 1), ("&", 2), (".", 1), ("?", 2), ("]", 1), ("`", 1), ("|", 1):
-            signs = builder.or_(signs, _within(builder, block, first, count))
-        return context.make_tuple(builder, signature.return_type, [_alphanumeric(builder, block), signs])
+            lanes = builder.or_(lanes, _lanes(builder, block, first, count))
+        masks = [_alphanumeric(builder, block), _within(builder, block, "A", 26), _bits(builder, lanes)]
+        return context.make_tuple(builder, signature.return_type, masks)
 
-    return types.UniTuple(types.int64, 2)(data, types.int64), generate
+    return types.UniTuple(types.int64, 3)(data, types.int64), generate
+
+
+@intrinsic
+def eight_bytes(_: Any, data: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _load(builder, _address(context, builder, signature.args[0], *arguments), _WORD)
+
+    return types.int64(data, types.int64), generate
 
 
 @intrinsic

@@ -44,7 +44,7 @@ def find_short(slots: Ints, keys: Ints, low: int, high: int) -> int:
     slot = scramble(low, high) & mask
     while True:
         word = wide(slots[unsigned(slot)]) - 1
-        if word == ABSENT or (keys[unsigned(word), 0] == low) & (keys[unsigned(word), 1] == high):
+        if word == ABSENT or (keys[unsigned(2 * word)] == low) & (keys[unsigned(2 * word + 1)] == high):
             return word
         slot = (slot + 1) & mask
 
@@ -57,7 +57,7 @@ def find_slot(table: Table, word: Ints, length: int) -> tuple[int, int, int]:
     slot = scramble(low, high) & mask
     while table.slots[slot]:
         known = table.slots[slot] - 1
-        if table.keys[known, 0] == low and table.keys[known, 1] == high:
+        if table.keys[2 * known] == low and table.keys[2 * known + 1] == high:
             same = 0 if length >= WIDTH else length
             while same < length and table.spellings[table.starts[known] + same] == word[same]:
                 same += 1
@@ -94,7 +94,7 @@ def intern(table: Table, word: Ints, length: int) -> int:
     slot, low, high = find_slot(table, word, length)
     if not table.slots[slot]:
         new = table.size[0]
-        table.slots[slot], table.keys[new, 0], table.keys[new, 1] = new + 1, low, high
+        table.slots[slot], table.keys[2 * new], table.keys[2 * new + 1] = new + 1, low, high
         table.traits[new] = _traits_of(word, length, table.script)
         copy_bytes(table.spellings, table.starts[new], word, 0, length)
         table.starts[new + 1] = table.starts[new] + length
@@ -113,7 +113,7 @@ def has_room(table: Table, text_bytes: int) -> bool:
 def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
     mask = len(slots) - 1
     for word in range(1, size):
-        slot = scramble(keys[word, 0], keys[word, 1]) & mask
+        slot = scramble(keys[2 * word], keys[2 * word + 1]) & mask
         while slots[slot]:
             slot = (slot + 1) & mask
         slots[slot] = word + 1
@@ -122,7 +122,7 @@ def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
 @kernel
 def _hash_words(keys: Ints, hashes: Ints) -> None:
     for word in range(len(hashes)):
-        hashes[word] = scramble(keys[word, 0], keys[word, 1])
+        hashes[word] = scramble(keys[2 * word], keys[2 * word + 1])
 
 
 class Vocabulary:
@@ -132,7 +132,7 @@ class Vocabulary:
         nothing = np.zeros(0, np.int32)
         self.table = Table(
             slots=nothing,
-            keys=np.zeros((1, 2), np.int64),
+            keys=np.zeros(2, np.int64),
             traits=np.array([LINK], np.int32),
             starts=np.zeros(2, np.int64),
             spellings=np.zeros(0, np.uint8),
@@ -171,14 +171,14 @@ class Vocabulary:
         words = 1 << (size + room).bit_length()
         self.table = new = Table(
             slots=np.zeros(words * SLOTS_PER_WORD, np.int32),
-            keys=np.empty((words, 2), np.int64),
+            keys=np.empty(2 * words, np.int64),
             traits=np.empty(words, np.int32),
             starts=np.empty(words + 1, np.int64),
             spellings=np.empty(2 * used + words * BYTES_PER_WORD, np.uint8),
             size=old.size.copy(),
             script=old.script,
         )
-        new.keys[:size] = old.keys[:size]
+        new.keys[: 2 * size] = old.keys[: 2 * size]
         new.traits[:size] = old.traits[:size]
         new.starts[: size + 1] = old.starts[: size + 1]
         new.spellings[:used] = old.spellings[:used]
