@@ -133,8 +133,9 @@ def live(folder: Path, runs: int) -> None:
     for name in ("season.csv", "season.jsonl", "dense.csv"):
         cost = once([*follow, "-"], archive(folder / name, *(["--dense"] if name == "dense.csv" else [])))
         rows.append([f"{name}, through a pipe", f"{5e6 / cost.seconds:,.0f}", cost.mebibytes])
-    cost = once([*follow, _parts(folder)])
-    rows.append(["Fifty million, in ten parts", f"{5e7 / cost.seconds:,.0f}", cost.mebibytes])
+    for name, posts, path in ("Ten", 1e7, _parts(folder) / "[01].csv"), ("Fifty", 5e7, _parts(folder)):
+        cost = once([*follow, path])
+        rows.append([f"{name} million, from files", f"{posts / cost.seconds:,.0f}", cost.mebibytes])
     print_table("Live", ["Input", "Posts a second", "MiB"], rows)
 
 

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,15 @@ from fastsum.cli.reading import reading_options
 
 
 class Stopwatch(Terminal):
-    """Notes when each stage first reports."""
+    """Notes when each phase first reports, and adds up the stages of the second."""
 
     def __init__(self) -> None:
         super().__init__()
         self.began: dict[str, float] = {}
+        self.stages: defaultdict[str, float] = defaultdict(float)
+
+    def spent(self, stage: str, seconds: float) -> None:
+        self.stages[stage] += seconds
 
     def progress(self, stage: str, done: int, total: int | None) -> None:
         self.began.setdefault(stage, time.perf_counter())
@@ -53,7 +58,8 @@ def bench(paths: tuple[str, ...], posts: int, **options: Any) -> None:
     read, count = watch.began["Summarizing"], summary.counts.read
     stages = {
         "Read and index": read - start,
-        "Tokenize, detect and rank": told - read,
+        # Slices overlap on threads, so each stage gets its share of their time.
+        **{name: (told - read) * seconds / (sum(watch.stages.values()) or 1) for name, seconds in watch.stages.items()},
         "Render JSON": end - told,
         "Total": end - start,
     }

@@ -1,6 +1,5 @@
 """Several methods on one reading and one tokenizing of the same posts."""
 
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -33,14 +32,13 @@ def compare(
     requests = [replace(request, settings=replace(request.settings, **options)) for options in variants.values()]
     methods = [prepare(one) for one in requests]
 
-    def tell_all(part: Slice, cut: Cut) -> list[tuple[Told, float]]:
+    def tell_all(part: Slice, cut: Cut) -> list[Told]:
         results = []
         _ = part.posts
         for method in methods:
             if cut.core == first:  # untimed, so that loading a kernel is not charged to the first method that uses it
                 tell(method, part, cut)
-            start = time.thread_time()
-            results.append((tell(method, part, cut), time.thread_time() - start))
+            results.append(tell(method, part, cut))
         return results
 
     keeping_all = Method(request.settings)
@@ -51,8 +49,8 @@ def compare(
     return [
         Trial(
             name,
-            summary_of(replace(survey, request=one), method, (results[number][0] for results in slices)),
-            sum(results[number][1] for results in slices),
+            summary_of(replace(survey, request=one), method, (results[number] for results in slices)),
+            sum(sum(results[number].seconds.values()) for results in slices),
         )
         for number, (name, one, method) in enumerate(zip(variants, requests, methods, strict=True))
     ]

@@ -97,7 +97,7 @@ class Follower:
                     self._done_in_silence = UNSET
                 if self._stopping:
                     break
-                if not len(whole.time):
+                if not len(whole.time) and not batches.has_more:
                     yield from self._close_early(self._clock.in_silence())
                 elif _closed(self._clock.now) > self._done and not (
                     batches.has_more and sum(len(readings) for _, readings in self._waiting) < MOST_WAITING

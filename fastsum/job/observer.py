@@ -11,5 +11,8 @@ class Observer:
     def compiling(self) -> None:
         self.notify("compiling for this machine, which takes some seconds; later runs start at once")
 
+    def spent(self, stage: str, seconds: float) -> None:
+        """Processor time that one slice took in a stage."""
+
     def progress(self, stage: str, done: int, total: int | None) -> None:
         """Called often, from any thread."""

@@ -84,4 +84,7 @@ def summarize(batches: Iterable[Batch], log: ReadLog, request: Request, observer
     method = prepare(request)
     with opened(batches, log, request, method) as (survey, supply):
         results = over_slices(lambda part, cut: tell(method, part, cut), survey, supply, observer)
+    for told in results:
+        for stage, seconds in told.seconds.items():
+            observer.spent(stage, seconds)
     return summary_of(survey, method, results)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from time import thread_time
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class Told:
     dropped: Counter[str] = field(default_factory=Counter)
     topic: dict[str, int] = field(default_factory=dict)
     events: int = 0
+    seconds: dict[str, float] = field(default_factory=dict)  # of the processor, by stage
 
 
 def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Ints]]:
@@ -40,7 +42,9 @@ def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, 
 
 
 def tell(method: Method, part: Slice, cut: Cut) -> Told:
+    start = thread_time()
     scene, dropped = find_scene(method, part, cut)
+    found = thread_time()
     told = Told(cut.stretch, events=len(scene.events), topic=topic_of(scene))
     times, flags = held(part)
     told.dropped.update({reason: int(np.count_nonzero(cut.owns(at))) for reason, at in dropped.items()})
@@ -49,6 +53,8 @@ def tell(method: Method, part: Slice, cut: Cut) -> Told:
         told.dropped[reason] += int(np.count_nonzero(flags & flag))
         flags = flags[flags & flag == 0]
     told.moments = [replace(moment, stretch=cut.stretch) for moment in method.moments(scene, counter(times))]
+    loading = part.loading_seconds
+    told.seconds = {"Tokenize": loading, "Detect and filter": found - start - loading, "Rank": thread_time() - found}
     return told
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ class Slice:
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
     after: int = 0  # live: the moments that were sure by this time have been reported
     strongest: float = 0.0  # live: of the moments reported so far
+    loading_seconds: float = 0.0
 
     def minute(self, index: int) -> int:
         """The time at which `volume[index]` begins."""
@@ -68,7 +70,10 @@ class Slice:
 
     def _load(self, firsts: Ints, ends: Ints) -> Posts:
         archive, crowds, _, lexicon, max_rate, unloaded = self.supply
-        return Posts([sample(piece, crowds, max_rate, unloaded) for piece in archive.pieces(firsts, ends)], lexicon)
+        start = thread_time()
+        posts = Posts([sample(piece, crowds, max_rate, unloaded) for piece in archive.pieces(firsts, ends)], lexicon)
+        self.loading_seconds += thread_time() - start
+        return posts
 
     def standing_for(self, starts: Ints, width: int, loaded: Ints) -> Floats:
         """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""
