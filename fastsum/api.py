@@ -1,7 +1,8 @@
 """The functions that programs call. Each starts reading before numba is imported, so that the two overlap."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from fastsum.errors import InputError
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from fastsum.job.comparison import Trial
     from fastsum.job.live import Follower
 
-BATCHES_AHEAD = 16
+BATCHES_AHEAD = 8
 
 
 def summarize(source: Any, *, client: Any = None, observer: Observer | None = None, **options: Any) -> Summary:
@@ -34,10 +35,14 @@ def summarize(source: Any, *, client: Any = None, observer: Observer | None = No
         from fastsum.job import cluster
 
         return cluster.summarize(client, request, observer)
-    with _reading(request, observer) as (batches, log):
-        from fastsum.job import offline
+    notify = cache(observer.notify)  # a second reading has nothing new to say
+    with _reading(request, observer, notify) as (batches, log):
+        from fastsum.job import head_start, offline
 
-        return offline.summarize(batches, log, request, observer)
+        with suppress(head_start.OutOfOrderError):
+            return offline.summarize(batches, log, request, observer, hopeful=request.on_disk)
+    with _reading(request, observer, notify) as (batches, log):
+        return offline.summarize(batches, log, request, observer, hopeful=False)
 
 
 def compare(
@@ -52,7 +57,7 @@ def compare(
     for name, own in (variants := variants or VARIANTS).items():
         if wrong := sorted(own.keys() - (OPTIONS.keys() - SHARED_OPTIONS)):
             raise InputError(f"variant {name!r} cannot set {wrong[0]}: only a method's own options may differ")
-    with _reading(request, observer) as (batches, log):
+    with _reading(request, observer, observer.notify) as (batches, log):
         from fastsum.job import comparison
 
         return comparison.compare(batches, log, request, variants, observer)
@@ -82,8 +87,10 @@ def follow(
 
 
 @contextmanager
-def _reading(request: Request, observer: Observer) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
-    log = ReadLog(observer.notify, lambda done, total: observer.progress("Reading", done, total))
+def _reading(
+    request: Request, observer: Observer, notify: Callable[[str], None]
+) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
+    log = ReadLog(notify, lambda done, total: observer.progress("Reading", done, total))
     with closing(Ahead(read_posts(request.source, request.reading, log), BATCHES_AHEAD)) as batches:
         from fastsum.jit import on_first_compile
 

@@ -15,19 +15,12 @@ from fastsum.cli.reading import reading_options
 
 
 class Stopwatch(Terminal):
-    """Notes when each phase first reports, and adds up the stages of the second."""
-
     def __init__(self) -> None:
         super().__init__()
-        self.began: dict[str, float] = {}
         self.stages: defaultdict[str, float] = defaultdict(float)
 
     def spent(self, stage: str, seconds: float) -> None:
         self.stages[stage] += seconds
-
-    def progress(self, stage: str, done: int, total: int | None) -> None:
-        self.began.setdefault(stage, time.perf_counter())
-        super().progress(stage, done, total)
 
 
 @click.command()
@@ -50,23 +43,18 @@ def bench(paths: tuple[str, ...], posts: int, **options: Any) -> None:
 
     with tempfile.TemporaryDirectory() as folder, Stopwatch() as watch:
         source = list(paths) or [str(save_season(Path(folder) / "season.csv", posts))]
-        start = time.perf_counter()
+        start, started = time.perf_counter(), time.process_time()
         summary = api.summarize(source, observer=watch, **options)
-        told = time.perf_counter()
+        told = time.process_time()
         summary.to_json()
-        end = time.perf_counter()
-    read, count = watch.began["Summarizing"], summary.counts.read
-    stages = {
-        "Read and index": read - start,
-        # Slices overlap on threads, so each stage gets its share of their time.
-        **{name: (told - read) * seconds / (sum(watch.stages.values()) or 1) for name, seconds in watch.stages.items()},
-        "Render JSON": end - told,
-        "Total": end - start,
-    }
-    rows = [(name, f"{seconds:.3f}", f"{count / max(seconds, 1e-6):,.0f}") for name, seconds in stages.items()]
+        elapsed, rendering = time.perf_counter() - start, time.process_time() - told
+    # Stages overlap on threads, so each is given in processor time.
+    stages = {"Read and index": told - started - sum(watch.stages.values()), **watch.stages, "Render JSON": rendering}
+    count = summary.counts.read
     click.echo(f"{count:,} posts, {len(summary.moments):,} moments, method {summary.settings['method']}\n")
-    click.echo(table([("Stage", "Seconds", "Posts a second"), *rows, ("Start-up, once", f"{loading:.3f}", "")]))
-    click.echo(f"\nPeak memory: {_peak_bytes() / 2**20:,.0f} MiB")
+    click.echo(table([("Stage", "Processor seconds"), *((name, f"{seconds:.3f}") for name, seconds in stages.items())]))
+    click.echo(f"\n{elapsed:.2f} s in all, {count / elapsed:,.0f} posts a second, after {loading:.2f} s of start-up")
+    click.echo(f"Peak memory: {_peak_bytes() / 2**20:,.0f} MiB")
 
 
 def _peak_bytes() -> int:

@@ -28,6 +28,7 @@ from fastsum.sentences.narrowing import Corpus
 from fastsum.store.census import Census, add_up, take_census
 from fastsum.store.duplicates import shared_minutes
 from fastsum.summary import Summary
+from fastsum.text.terms import load_terms
 from fastsum.threads import in_order
 
 CONNECT_SECONDS = 15
@@ -53,65 +54,86 @@ def connect(address: str) -> Any:
         raise InputError(f"cannot reach a Dask scheduler at {address}: check the address, and that it runs") from error
 
 
-def summarize(client: Any, request: Request, observer: Observer) -> Summary:
-    if not all(isinstance(file, Path) and file.is_file() for file in request.inputs):
-        raise InputError("a cluster reads files that every worker can open: it cannot take a pipe or a table")
-    method = prepare(request)
-    files = [file.absolute() for file in request.inputs]
-    workers = len(client.nthreads())
-    if not workers:
-        observer.notify("the scheduler has no workers yet; waiting for one")
+class Cluster:
+    def __init__(self, client: Any, request: Request, observer: Observer) -> None:
+        self._client, self._observer = client, observer
+        self.workers = len(client.nthreads())
+        terms: dict[str, list[str]] = {}  # the file is on this machine
+        for kind, phrase in load_terms(request.settings.terms):
+            terms.setdefault(kind, []).append(phrase)
+        self._request = replace(request, settings=replace(request.settings, terms=terms or None))
 
-    def run(stage: str, task: Callable[..., Any], jobs: list[tuple[Any, ...]]) -> list[Any]:
-        futures = [client.submit(task, replace(request, inputs=job[0]), *job[1:], pure=False) for job in jobs]
+    def run(self, stage: str, task: Callable[..., Any], jobs: list[tuple[Any, ...]]) -> list[Any]:
+        """Each job is a list of files, and the task's other arguments."""
+        futures = [
+            self._client.submit(task, replace(self._request, inputs=files), *rest, pure=False) for files, *rest in jobs
+        ]
         results = []
         for future in futures:
+            if (error := future.exception()) and not isinstance(error, InputError):
+                cause = f"{type(error).__name__}: {error}".splitlines()[0]
+                raise InputError(
+                    f"a worker failed ({cause}): check its memory, and that it has this fastsum"
+                ) from error
             results.append(future.result())
-            observer.progress(stage, len(results), len(futures))
+            self._observer.progress(stage, len(results), len(futures))
         return results
 
-    outcomes = run("Reading", _count, [([file],) for file in files])
+
+def summarize(client: Any, request: Request, observer: Observer) -> Summary:
+    if not request.on_disk:
+        raise InputError("a cluster reads files that every worker can open: it cannot take a pipe or a table")
+    method, cluster = prepare(request), Cluster(client, request, observer)
+    if not cluster.workers:
+        observer.notify("the scheduler has no workers yet; waiting for one")
+    counted = _count_files(cluster, [file.absolute() for file in request.inputs], observer)
+    tally, skipped = Tally(), Counter[str]()
+    for one in counted.values():
+        tally.add(one.tally)
+        skipped += one.skipped
+    if len(limited := [file for file, one in counted.items() if one.tally.withheld]) > 1:
+        tally.withheld = cluster.run("Reading", _count, [(limited,)])[0].tally.withheld  # it runs on from file to file
+
+    census = add_up(one.census for one in counted.values())
+    survey = survey_of(request, tally, census, _count_duplicates(cluster, counted, census), skipped)
+    cuts = survey.cuts()
+    groups = _group([cut.reach for cut in cuts], counted, cluster.workers)
+    jobs = [(files, cuts[first:end], survey.withheld, method.corpus) for files, first, end in groups]
+    return summary_of(survey, method, [told for part in cluster.run("Summarizing", _tell, jobs) for told in part])
+
+
+def _count_files(cluster: Cluster, files: list[Path], observer: Observer) -> dict[Path, Counted]:
+    """Of those that hold posts."""
+    outcomes = cluster.run("Reading", _count, [([file],) for file in files])
     counted = {file: one for file, one in zip(files, outcomes, strict=True) if isinstance(one, Counted)}
     if not counted:
         raise outcomes[0]
-    tally, skipped = Tally(), Counter[str]()
-    for one in outcomes:
-        if isinstance(one, Counted):
-            tally.add(one.tally)
-            skipped += one.skipped
-    for notice in dict.fromkeys(
-        n for one in outcomes for n in (one.notices if isinstance(one, Counted) else [f"passed over {one}"])
-    ):
+    notices: dict[str, str] = {}
+    for file, one in zip(files, outcomes, strict=True):
+        for notice in one.notices if file in counted else [f"passed over {one}"]:
+            notices.setdefault(notice.removeprefix(str(file)), notice)  # a layout is told once, not for each file
+    for notice in notices.values():
         observer.notify(notice)
-    if len(limited := [file for file, one in counted.items() if one.tally.withheld]) > 1:
-        tally.withheld = run("Reading", _count, [(limited,)])[0].tally.withheld  # the count runs on from file to file
+    return counted
 
-    censuses = {file: one.census for file, one in counted.items()}
+
+def _count_duplicates(cluster: Cluster, counted: dict[Path, Counted], census: Census) -> Census:
     shared = shared_minutes(one.census for one in counted.values() for _ in range(min(one.origins, 2)))
-    overlaps = [
-        Span(*run[[0, -1]] + (0, 1)) for run in np.split(shared, np.flatnonzero(np.diff(shared) > 1) + 1) if len(run)
-    ]
-    groups = _group(overlaps, censuses, workers)
-    census = add_up(censuses.values())
-    unique = run(
-        "Finding duplicates", _count_once, [(needed, overlaps[a].first, overlaps[b - 1].end) for needed, a, b in groups]
-    )
-    twice = [Census(shared, census.posts[census.minutes.searchsorted(shared)])]
-    twice += [Census(part.minutes[held := np.isin(part.minutes, shared)], -part.posts[held]) for part in unique]
-    survey = survey_of(request, tally, census, add_up(twice), skipped)
-
-    cuts = survey.cuts()
-    groups = _group([cut.reach for cut in cuts], censuses, workers)
-    jobs = [(needed, cuts[a:b], survey.withheld, method.corpus) for needed, a, b in groups]
-    return summary_of(survey, method, [told for part in run("Summarizing", _tell, jobs) for told in part])
+    runs = np.split(shared, np.flatnonzero(np.diff(shared) > 1) + 1)
+    overlaps = [Span(run.item(0), run.item(-1) + 1) for run in runs if len(run)]
+    groups = _group(overlaps, counted, cluster.workers)
+    jobs = [(files, overlaps[first].first, overlaps[end - 1].end) for files, first, end in groups]
+    once = add_up(cluster.run("Finding duplicates", _count_once, jobs))
+    before, after = (posts.posts[posts.minutes.searchsorted(shared)] for posts in (census, once))
+    return Census(shared, before - after)
 
 
-def _group(spans: list[Span], censuses: dict[Path, Census], workers: int) -> list[tuple[list[Path], int, int]]:
+def _group(spans: list[Span], counted: dict[Path, Counted], workers: int) -> list[tuple[list[Path], int, int]]:
     """Runs of spans that need much the same files, as (files, first span, end), so that few are read many times."""
     edges = np.array(spans, np.int64).reshape(-1, 2)
     needs: list[set[int]] = [set() for _ in spans]
-    for number, census in enumerate(censuses.values()):
-        for span in np.flatnonzero(np.diff(census.minutes.searchsorted(edges))).tolist():
+    for number, one in enumerate(counted.values()):
+        for span in np.flatnonzero(np.diff(one.census.minutes.searchsorted(edges))).tolist():
             needs[span].add(number)
     groups: list[tuple[set[int], int, int]] = []
     longest = -(-len(spans) // max(workers, 1))
@@ -121,7 +143,7 @@ def _group(spans: list[Span], censuses: dict[Path, Census], workers: int) -> lis
             groups[-1] = files | need, first, span + 1
         else:
             groups.append((need, span, span + 1))
-    paths = list(censuses)
+    paths = list(counted)
     return [([paths[number] for number in sorted(files)], first, end) for files, first, end in groups if files]
 
 

@@ -53,15 +53,14 @@ class Intake:
             rows = rows[matching]
         return rows, tally
 
-    def run(self, batch: Batch, written: Ints | None = None) -> Run:
+    def run(self, batch: Batch, written: Ints | None = None, *, blank: bool = False) -> Run:
+        """With `blank`, the text that the method will not use is left out, at the cost of copying the rest."""
         labelled = (
             None
             if batch.language is None or self.request.settings.language == ANY
             else self._other_language(batch.language)
         )
-        # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
-        blank = self.method.unloaded if self.request.in_files else 0
-        return Run(replace(batch, language=None), labelled, written, blank=blank)
+        return Run(replace(batch, language=None), labelled, written, blank=self.method.unloaded * blank)
 
     def _other_language(self, labels: pa.Array) -> Bools:
         coded = labels.dictionary_encode("encode")

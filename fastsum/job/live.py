@@ -86,7 +86,7 @@ class Follower:
 
     def _follow(self) -> Iterator[Moment]:
         with closing(Ahead(self._batches, BATCHES_AHEAD)) as batches, on_first_compile(self._observer.compiling):
-            for whole in batches:
+            for whole in self._until_stopped(batches):
                 self._withheld += self._intake.withheld(whole)
                 for batch, readings in self._clock.read(whole):
                     if self._waiting and readings[0] < self._waiting[-1][1][-1]:
@@ -95,15 +95,21 @@ class Follower:
                         self._done = UNSET
                     self._waiting.append((batch, readings))
                     self._done_in_silence = UNSET
-                if self._stopping:
-                    break
+                full = sum(len(readings) for _, readings in self._waiting) >= MOST_WAITING
                 if not len(whole.time) and not batches.has_more:
                     yield from self._close_early(self._clock.in_silence())
-                elif _closed(self._clock.now) > self._done and not (
-                    batches.has_more and sum(len(readings) for _, readings in self._waiting) < MOST_WAITING
-                ):
+                elif full or (_closed(self._clock.now) > self._done and not batches.has_more):
                     yield from self._step()
             yield from self._close_early(self._clock.now + LAST_WORD + MINUTE, ended=True)
+
+    def _until_stopped(self, batches: Ahead[Batch]) -> Iterator[Batch]:
+        """What had been read by then still counts."""
+        to_go = BATCHES_AHEAD
+        for batch in batches:
+            yield batch
+            to_go -= self._stopping
+            if self._stopping and (to_go < 0 or not batches.has_more):
+                return
 
     def _step(self) -> Iterator[Moment]:
         if not self._waiting:

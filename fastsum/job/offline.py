@@ -1,42 +1,50 @@
-"""The main job in one process: read everything into an archive, then tell its slices on threads."""
+"""The main job in one process: read into an archive, and tell its slices on threads."""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
 from fastsum.errors import InputError
+from fastsum.job.head_start import HeadStart
 from fastsum.job.intake import Intake, Tally, select
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
 from fastsum.job.plan import Cut, Survey
 from fastsum.job.request import Request, make_request
-from fastsum.job.telling import find_scene, summary_of, tell
+from fastsum.job.telling import Told, find_scene, summary_of, tell
 from fastsum.moments.slices import Slice, Supply
 from fastsum.read import Batch, ReadLog, read_posts
 from fastsum.sentences.narrowing import Corpus, corpus_of
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census, add_up
 from fastsum.store.duplicates import mark_duplicates
+from fastsum.store.runs import Run
 from fastsum.summary import Summary
 from fastsum.threads import in_order
 
 Result = TypeVar("Result")
+ROOMY_BYTES = 64 << 20  # while the archive holds less, its text is not worth trimming
 
 
-def take_in(batches: Iterable[Batch], request: Request, method: Method, archive: Archive) -> Tally:
+def take_in(
+    batches: Iterable[Batch], request: Request, method: Method, archive: Archive, head_start: HeadStart | None = None
+) -> Tally:
     intake = Intake(request, method)
 
-    def take(batch: Batch) -> Tally:
+    def take(batch: Batch) -> tuple[Run, Tally]:
         rows, tally = intake.wanted(batch)
-        archive.add(intake.run(select(batch, rows)))
-        return tally
+        # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
+        return intake.run(select(batch, rows), blank=request.in_files and archive.size > ROOMY_BYTES), tally
 
     total = Tally()
-    for tally in in_order(take, batches, request.settings.threads):
+    for run, tally in in_order(take, batches, request.settings.threads, ahead=2):
+        archive.add(run)
         total.add(tally)
+        if head_start:
+            head_start.after(run, tally, total)
     return total
 
 
@@ -45,9 +53,13 @@ def survey_of(request: Request, tally: Tally, census: Census, duplicates: Census
     return Survey(request, tally, add_up([census, Census(duplicates.minutes, -duplicates.posts)]))
 
 
+def _archive_for(request: Request) -> Archive:
+    return Archive(None if request.in_files else math.inf)
+
+
 @contextmanager
 def opened(batches: Iterable[Batch], log: ReadLog, request: Request, method: Method) -> Iterator[tuple[Survey, Supply]]:
-    with Archive(None if request.in_files else math.inf) as archive:
+    with _archive_for(request) as archive:
         tally = take_in(batches, request, method, archive)
         survey = survey_of(request, tally, archive.census(), mark_duplicates(archive), log.skipped)
         yield survey, survey.supply(archive, method)
@@ -80,10 +92,20 @@ def prepare(request: Request) -> Method:
     return method
 
 
-def summarize(batches: Iterable[Batch], log: ReadLog, request: Request, observer: Observer) -> Summary:
+def summarize(
+    batches: Iterable[Batch], log: ReadLog, request: Request, observer: Observer, *, hopeful: bool
+) -> Summary:
+    """If `hopeful` that the posts come in order of time, may raise OutOfOrderError."""
     method = prepare(request)
-    with opened(batches, log, request, method) as (survey, supply):
-        results = over_slices(lambda part, cut: tell(method, part, cut), survey, supply, observer)
+    with _archive_for(request) as archive, closing(HeadStart(request, method, archive)) as head_start:
+        tally = take_in(batches, request, method, archive, head_start if hopeful else None)
+        survey = survey_of(request, tally, archive.census(), mark_duplicates(archive), log.skipped)
+
+        def work(part: Slice, cut: Cut) -> Told:
+            early = head_start.told.get(cut.core)
+            return (early.result() if early else tell(method, part, cut)).of_stretch(cut.stretch)
+
+        results = over_slices(work, survey, survey.supply(archive, method), observer)
     for told in results:
         for stage, seconds in told.seconds.items():
             observer.spent(stage, seconds)

@@ -73,6 +73,14 @@ class Survey:
     def stretches(self) -> list[Span]:
         return find_stretches(self.volume)
 
+    def within(self, first: int, end: int) -> "Survey":
+        """Of these minutes alone."""
+        held = slice(*self.census.minutes.searchsorted((first, end)))
+        withheld = [notice for notice in self.tally.withheld if first <= notice[0] // MINUTE < end]
+        return Survey(
+            self.request, Tally(withheld=withheld), Census(self.census.minutes[held], self.census.posts[held])
+        )
+
     def cuts(self) -> list[Cut]:
         return plan_cuts(self.stretches, self.volume, self.request.settings.max_rate)
 

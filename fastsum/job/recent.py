@@ -73,18 +73,17 @@ class Recent:
         start = max(after // MINUTE - MARGIN_BEFORE, first) * MINUTE
         part = Slice(seen, volume, start, end, supply, live=True, after=after, strongest=self._strongest)
         events = [event._replace(sure=event.sure or event.end) for event in method.events(part)]
-        events = sorted(
-            (event for event in events if after < (event.sure or 0) <= end), key=lambda event: event.sure or 0
-        )
-        count_posts = counter(held(part)[0]) if events else len
+        events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)
+        if not events:
+            return
+        count_posts = counter(held(part)[0])
         for event in events:
-            sure = event.sure or 0
             self._strongest = max(self._strongest, event.strength)
             among = np.zeros(len(part.posts), bool)
-            among[part.posts.between(min(sure - BACKGROUND, event.start), sure)] = True
+            among[part.posts.between(min(event.sure - BACKGROUND, event.start), event.sure)] = True
             scene, _ = method.scene(part.posts, [event], among)
             for moment in method.moments(scene, count_posts):
-                yield sure, moment
+                yield event.sure, moment
 
     def forget(self, now: int) -> None:
         """Let go of what no later step needs, and of posts dated far ahead unless the clock may yet follow them."""

@@ -29,6 +29,11 @@ class Request:
         return all(isinstance(source, str | Path) for source in self.inputs)
 
     @property
+    def on_disk(self) -> bool:
+        """Whether the inputs can be read again, or by others."""
+        return all(isinstance(source, Path) and source.is_file() for source in self.inputs)
+
+    @property
     def source(self) -> Any:
         return self.inputs if self.in_files else self.inputs[0]
 

@@ -34,6 +34,12 @@ class Told:
     events: int = 0
     seconds: dict[str, float] = field(default_factory=dict)  # of the processor, by stage
 
+    def of_stretch(self, number: int) -> "Told":
+        """A slice that was told early could not know the number."""
+        if number == self.stretch:
+            return self
+        return replace(self, stretch=number, moments=[replace(moment, stretch=number) for moment in self.moments])
+
 
 def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Ints]]:
     events = [event for event in method.events(part) if cut.owns(event.time)]

@@ -8,7 +8,7 @@ from fastsum.arrays import Ints
 from fastsum.clock import MINUTE, SECOND
 
 FINE = 5 * SECOND
-COARSE_PROOF = 8  # so many whole-minute times in a row are no accident
+COARSE_PROOF, COARSE_SHARE = 8, 0.9  # so many times, nearly all on whole minutes, are no accident
 SHORTEST_GAP = 20 * SECOND
 GAP_POSTS = 20  # a silence in which so many posts were due is a gap in the recording
 GAP_RATE_SPAN = MINUTE
@@ -31,7 +31,8 @@ class Bins(NamedTuple):
 
 def choose_bins(time: Ints, start: int, end: int) -> Bins:
     """Five seconds wide, or a minute where the times have no seconds."""
-    width = MINUTE if len(time) >= COARSE_PROOF and not (time[:: len(time) // 500 + 1] % MINUTE).any() else FINE
+    some = time[:: len(time) // 500 + 1]
+    width = MINUTE if len(some) >= COARSE_PROOF and np.mean(some % MINUTE == 0) > COARSE_SHARE else FINE
     return Bins(start // MINUTE * MINUTE, width, (end - start // MINUTE * MINUTE) // width)
 
 

@@ -114,19 +114,25 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     volume_since = np.maximum(now - look_back, past)
     volume_evidence(running, windows.end, volume_since, by_volume)
 
-    # On an open network people tell others what happened, so their words are the better sign. In a thread all watch
-    # together and talk to each other: jokes burst like events, and only the size of the reaction tells them apart.
-    openness = np.minimum((stream.tagged[now] - stream.tagged[past]) / (before + 1) / OPEN_SHARE, 1)
-    usual = rate * length
-    level = np.maximum(LEVEL * np.maximum(usual, 1) ** LEVEL_POWER, LEAST_LEVEL) * np.maximum(usual / CROWD, 1) ** (
-        1 - LEVEL_POWER
-    )
+    usual = np.maximum(rate * length, 1)
+    level = np.maximum(LEVEL * usual**LEVEL_POWER, LEAST_LEVEL) * np.maximum(usual / CROWD, 1) ** (1 - LEVEL_POWER)
     crowd = (running[now] - running[volume_since]) / np.maximum(now - volume_since, 1) * length / CROWD
-    by_words = (scores * RANK_WEIGHTS).sum(1) / level
-    strength = openness * by_words + (1 - openness) * THREAD_WORDS * np.maximum(by_words - THREAD_BANTER, 0)
-    strength += (THREAD_VOLUME + (1 - THREAD_VOLUME) * openness) * by_volume / VOLUME_UNIT / np.maximum(crowd, 1)
+    strength = _mix(
+        by_words=(scores * RANK_WEIGHTS).sum(1) / level,
+        by_volume=by_volume / VOLUME_UNIT / np.maximum(crowd, 1),
+        tagged=(stream.tagged[now] - stream.tagged[past]) / (before + 1),
+    )
     strength[(now - since < bins.spanning(WARM_UP)) | (before == 0) | (since[windows.end - 1] > since)] = 0
-    return Evidence(strength / THRESHOLD, words, scores, window_end, stream.posts)
+    return Evidence(strength, words, scores, window_end, stream.posts)
+
+
+def _mix(by_words: Floats, by_volume: Floats, tagged: Floats) -> Floats:
+    """On an open network people tell others what happened, so their words are the better sign. In a thread all watch
+    together and talk to each other: jokes burst like events, and only the size of the reaction tells them apart.
+    """
+    openness = np.minimum(tagged / OPEN_SHARE, 1)
+    in_thread = THREAD_WORDS * np.maximum(by_words - THREAD_BANTER, 0) + THREAD_VOLUME * by_volume
+    return (openness * (by_words + by_volume) + (1 - openness) * in_thread) / THRESHOLD
 
 
 def _word_weights(posts: Posts) -> tuple[Floats, Ints, Ints]:
@@ -165,8 +171,5 @@ def _is_part_of(peak: int, other: int, evidence: Evidence, bins: Bins, live: boo
 
 def _alike(later: int, earlier: int, evidence: Evidence) -> bool:
     """Whether most of the later peak's word evidence is for the earlier one's words."""
-    known = evidence.words[earlier].tolist()
-    scores = evidence.scores[later].tolist()
-    return 2 * sum(s for s, word in zip(scores, evidence.words[later].tolist(), strict=True) if word in known) > sum(
-        scores
-    )
+    known, scores = evidence.words[earlier].tolist(), evidence.scores[later]
+    return 2 * scores[[word in known for word in evidence.words[later].tolist()]].sum() > scores.sum()

@@ -24,7 +24,7 @@ class Event(NamedTuple):
     start: int
     end: int
     strength: float = 1.0  # a multiple of the detector's threshold
-    sure: int | None = None  # live: when later posts can no longer change it; by default, `end`
+    sure: int = 0  # live: when later posts can no longer change it, if not at `end`
 
 
 class Supply(NamedTuple):

@@ -29,7 +29,7 @@ def find_stretches(census: Census) -> list[Span]:
     """In order of time. A recording with nothing but strays has one, its fullest."""
     if not len(census.minutes):
         return []
-    firsts, lasts = _chains(census.minutes)
+    firsts, lasts = find_chains(census.minutes)
     posts = np.add.reduceat(census.posts, firsts)
     spans = [
         Span(census.minutes.item(firsts[i]), census.minutes.item(lasts[i]) + 1)
@@ -43,7 +43,7 @@ def find_stretches(census: Census) -> list[Span]:
     return sorted(stretches) or [max(spans, key=lambda span: census.dense(*span).sum())]
 
 
-def _chains(minutes: Ints) -> tuple[Ints, Ints]:
+def find_chains(minutes: Ints) -> tuple[Ints, Ints]:
     """Where each group of minutes without a long quiet begins and ends."""
     breaks = np.flatnonzero(np.diff(minutes) > QUIET_MINUTES)
     return np.append(0, breaks + 1), np.append(breaks, len(minutes) - 1)
@@ -63,7 +63,7 @@ def _split(volume: Ints, levels: Floats, first: int, end: int) -> Iterator[tuple
     if not len(busy):
         return
     done = first
-    for start, stop in zip(*(busy[edge].tolist() for edge in _chains(busy)), strict=True):
+    for start, stop in zip(*(busy[edge].tolist() for edge in find_chains(busy)), strict=True):
         sides = volume[max(start - QUIET_MINUTES, 0) : start], volume[stop + 1 : stop + 1 + QUIET_MINUTES]
         background = max(np.sort(side)[len(side) // 2] if len(side) else 0 for side in sides)
         level = levels[start : stop + 1].max()

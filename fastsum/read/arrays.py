@@ -55,7 +55,8 @@ def heads(array: pa.Array) -> NDArray[np.uint32]:
     data, edges = string_bytes(array)
     data = data if len(data) >= 4 else np.append(data, np.zeros(4, np.uint8))
     fours = np.ndarray(len(data) - 3, "<u4", data, strides=1)
-    starts, found = edges[:-1], fours.take(edges[:-1], mode="clip")
+    starts = edges[:-1]
+    found = fours[np.minimum(starts, len(fours) - 1)]  # `take` would first copy all of `fours`
     short = np.flatnonzero((lengths := np.diff(edges)) < 4)
     overhang = np.maximum(starts[short] - (len(fours) - 1), 0)
     found[short] = found[short] >> 8 * overhang & (1 << 8 * lengths[short]) - 1

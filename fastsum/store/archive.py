@@ -1,7 +1,7 @@
 """All the runs of one job."""
 
-import threading
 from collections.abc import Iterator
+from copy import copy
 from typing import Self
 
 import numpy as np
@@ -16,9 +16,10 @@ MEMORY_BUDGET = 400 << 20  # bytes of posts held; the rest go to a temporary fil
 class Archive:
     def __init__(self, budget: float | None = None) -> None:
         self.runs: list[Run] = []
-        self._room = MEMORY_BUDGET if budget is None else budget
+        self.size = 0  # bytes in memory
+        self._budget = MEMORY_BUDGET if budget is None else budget
+        self._released: list[Census] = []
         self._spill = SpillFile()
-        self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -30,15 +31,21 @@ class Archive:
     def add(self, run: Run) -> None:
         if not len(run.census.minutes):
             return
-        with self._lock:
-            self.runs.append(run)
-            self._room -= run.size
-            full = self._room < 0
-        if full:
+        self.runs.append(run)
+        if self.size + run.size > self._budget:
             run.spill(self._spill)
+        self.size += run.size
+
+    def release(self, minute: int) -> "Archive":
+        """Keep only the count of the runs that end before this minute. Returns an archive that still has them."""
+        former = copy(self)
+        self._released += [run.census for run in self.runs if run.census.minutes[-1] < minute]
+        self.runs = [run for run in self.runs if run.census.minutes[-1] >= minute]
+        self.size = sum(run.size for run in self.runs)
+        return former
 
     def census(self) -> Census:
-        return add_up(run.census for run in self.runs)
+        return add_up([*self._released, *(run.census for run in self.runs)])
 
     def pieces(self, firsts: Ints, ends: Ints) -> Iterator[Piece]:
         """The posts in these ranges of minutes, which ascend and do not overlap."""

@@ -21,12 +21,16 @@ def shared_minutes(by_file: Iterable[Census]) -> Ints:
     return files.minutes[files.posts > 1]
 
 
-def mark_duplicates(archive: Archive) -> Census:
-    """Hide the duplicates from later reads of the archive, and count them."""
+def overlapping_minutes(archive: Archive) -> Ints:
     by_file = defaultdict(list)
     for run in archive.runs:
         by_file[run.origin].append(run.census)
-    minutes = shared_minutes(map(add_up, by_file.values())) if len(by_file) > 1 else np.empty(0, np.int64)
+    return shared_minutes(map(add_up, by_file.values())) if len(by_file) > 1 else np.empty(0, np.int64)
+
+
+def mark_duplicates(archive: Archive) -> Census:
+    """Hide the duplicates from later reads of the archive, and count them."""
+    minutes = overlapping_minutes(archive)
     if not len(minutes):
         return add_up([])
     everything = archive.census()

@@ -2,7 +2,6 @@
 
 import mmap
 import tempfile
-import threading
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -25,17 +24,15 @@ class SpillFile:
 
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None
-        self._lock = threading.Lock()
 
     def write(self, table: pa.RecordBatch) -> tuple[int, int]:
         try:
-            with self._lock:
-                self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-                start = self._file.seek(-self._file.seek(0, 2) % mmap.ALLOCATIONGRANULARITY, 1)
-                with pa.ipc.new_stream(self._file, table.schema) as writer:
-                    writer.write(table)
-                self._file.flush()
-                return start, self._file.tell() - start
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+            start = self._file.seek(-self._file.seek(0, 2) % mmap.ALLOCATIONGRANULARITY, 1)
+            with pa.ipc.new_stream(self._file, table.schema) as writer:
+                writer.write(table)
+            self._file.flush()
+            return start, self._file.tell() - start
         except OSError as error:
             raise InputError(
                 f"cannot keep this many posts in {tempfile.gettempdir()} ({error.strerror}): "
@@ -114,7 +111,7 @@ class Run:
 
     @property
     def size(self) -> int:
-        return self._table.get_total_buffer_size()
+        return 0 if self._spilled else self._table.get_total_buffer_size()
 
     def spill(self, file: SpillFile) -> None:
         table = self._table if self._order is None else self._table.take(to_arrow(self._order))

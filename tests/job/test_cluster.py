@@ -30,7 +30,8 @@ def season(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"method": "nichols", "keywords": ["goal", "pies"]}, {"method": "ltc", "max_rate": 200}]
+    "options",
+    [{"terms": "football"}, {"method": "nichols", "keywords": ["goal", "pies"]}, {"method": "ltc", "max_rate": 200}],
 )
 def test_equals_the_one_process_summary(options, client, season):
     alone = fastsum.summarize(season, **options)
