@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from fastsum.job.comparison import Trial
     from fastsum.job.live import Follower
 
-BATCHES_AHEAD = 8
+BATCHES_AHEAD = 6
 
 
 def summarize(source: Any, *, client: Any = None, observer: Observer | None = None, **options: Any) -> Summary:

@@ -7,6 +7,8 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
+import pyarrow as pa
+
 from fastsum.errors import InputError
 from fastsum.job.head_start import HeadStart
 from fastsum.job.intake import Intake, Tally, select
@@ -68,6 +70,7 @@ def opened(batches: Iterable[Batch], log: ReadLog, request: Request, method: Met
 def over_slices(
     work: Callable[[Slice, Cut], Result], survey: Survey, supply: Supply, observer: Observer
 ) -> list[Result]:
+    pa.default_memory_pool().release_unused()  # the readers' buffers, which the slices' arrays cannot reuse
     cuts, results = survey.cuts(), []
     observer.progress("Summarizing", 0, len(cuts))
     for result in in_order(lambda cut: work(cut.slice(supply), cut), cuts, survey.request.settings.threads):

@@ -18,7 +18,7 @@ from fastsum.moments.stretches import Span, find_stretches
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census, add_up
 
-SLICE_POSTS = 400_000  # after sampling, without the margins
+SLICE_POSTS = 200_000  # after sampling, without the margins
 SLICE_MINUTES = 12 * 60
 MARGIN_BEFORE = 24  # minutes: the default detector's past, the memory for copies in it, and an echo
 MARGIN_AFTER = LONGEST_SIDE + 1

@@ -10,7 +10,7 @@ from fastsum.arrays import Ints
 from fastsum.store.census import Census, add_up
 from fastsum.store.runs import Piece, Run, SpillFile
 
-MEMORY_BUDGET = 400 << 20  # bytes of posts held; the rest go to a temporary file
+MEMORY_BUDGET = 240 << 20  # bytes of posts held; the rest go to a temporary file
 
 
 class Archive:

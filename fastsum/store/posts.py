@@ -28,10 +28,11 @@ def sample(piece: Piece, crowds: Census, max_rate: int, unloaded: int) -> Piece:
     Posts with a flag in `unloaded` are left out.
     """
     keep = piece.numbers("flags") & unloaded == 0
-    if crowds.posts.max(initial=0) > max_rate:
-        minutes = piece.numbers("time") // MINUTE
-        crowd = crowds.dense(minutes[0], minutes[-1] + 1)[minutes - minutes[0]]
+    first, last = piece._replace(rows=piece.rows[[0, -1]]).numbers("time") // MINUTE
+    if (sizes := crowds.dense(first, last + 1)).max() > max_rate:
+        crowd = sizes[piece.numbers("time") // MINUTE - first]
         keep &= piece.numbers("fingerprint") % (1 << SAMPLE_BITS) * crowd < max_rate << SAMPLE_BITS
+        return piece._replace(rows=piece.rows[keep]).unmapped()
     return piece if keep.all() else piece._replace(rows=piece.rows[keep])
 
 

@@ -60,6 +60,12 @@ class Piece(NamedTuple):
     def numbers(self, column: str) -> Ints:
         return to_numpy(self.table[column], np.uint8 if column == "flags" else np.int64)[self.rows]
 
+    def unmapped(self) -> "Piece":
+        """For a sample, whose few rows would otherwise keep every page of a spilled run in memory."""
+        if not self.run.spilled:
+            return self
+        return Piece(self.run, self.table.take(to_arrow(self.rows)), np.arange(len(self.rows)))
+
     def strings(self, column: str) -> pa.Array:
         if column not in self.table.schema.names:
             return pa.nulls(len(self.rows), pa.large_string())
@@ -87,7 +93,7 @@ class Run:
         self.census, self._order = take_census(batch.time)
         self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
         self._starts = np.append(0, np.cumsum(self.census.posts))
-        self._spilled: tuple[SpillFile, int, int] | None = None
+        self.spilled: tuple[SpillFile, int, int] | None = None
         hashes, linked = skim(batch.text)
         flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
         if other_language is not None:
@@ -111,11 +117,11 @@ class Run:
 
     @property
     def size(self) -> int:
-        return 0 if self._spilled else self._table.get_total_buffer_size()
+        return 0 if self.spilled else self._table.get_total_buffer_size()
 
     def spill(self, file: SpillFile) -> None:
         table = self._table if self._order is None else self._table.take(to_arrow(self._order))
-        self._spilled = (file, *file.write(table))
+        self.spilled = (file, *file.write(table))
         self._table = self._order = None
 
     def piece(self, firsts: Ints, ends: Ints) -> Piece | None:
@@ -127,4 +133,4 @@ class Run:
             rows = rows[~np.isin(rows, self.duplicates)]
         if not len(rows):
             return None
-        return Piece(self, self._spilled[0].read(*self._spilled[1:]) if self._spilled else self._table, rows)
+        return Piece(self, self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table, rows)

@@ -49,6 +49,12 @@ def test_overlapping_shuffled_files_give_the_same_moments_in_memory_or_spilled(
     assert found.counts.dropped == summary.counts.dropped | {"duplicate": 5000}
 
 
+def test_a_sample_is_the_same_from_memory_and_from_disk(match_folder, monkeypatch):
+    in_memory = fastsum.summarize(match_folder / "match.csv", max_rate=400)
+    monkeypatch.setattr(archive, "MEMORY_BUDGET", 0)
+    assert fastsum.summarize(match_folder / "match.csv", max_rate=400) == in_memory
+
+
 def test_a_full_temporary_folder_is_named(match_folder, monkeypatch, tmp_path):
     monkeypatch.setattr(archive, "MEMORY_BUDGET", 0)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
