@@ -46,7 +46,7 @@ class HeadStart:
         notices = (time // MINUTE for time, _ in tally.withheld)
         if minutes.searchsorted(first) < minutes.searchsorted(end) or any(first <= minute < end for minute in notices):
             raise OutOfOrderError
-        if not len(minutes) or len(self._archive.runs) > MOST_RUNS:
+        if not len(minutes) or minutes[-1] < end or len(self._archive.runs) > MOST_RUNS:
             return
         survey = Survey(self._request, total, add_up(run.census for run in self._archive.runs)).within(
             end, minutes[-1] + 1
@@ -56,7 +56,7 @@ class HeadStart:
         if not len(over := lasts[lasts + QUIET_MINUTES < minutes[0]]) or len(overlapping_minutes(self._archive)):
             return
         self._over = Span(first or busy.item(0) - QUIET_MINUTES, over.item(-1) + QUIET_MINUTES + 1)
-        supply = survey.supply(self._archive.release(self._over.end), self._method)
+        supply = survey.supply(self._archive.release(*self._over), self._method)
         for cut in survey.within(*self._over).cuts():
             self.told[cut.core] = self._pool.submit(lambda cut: tell(self._method, cut.slice(supply), cut), cut)
             self._running.append(self.told[cut.core])

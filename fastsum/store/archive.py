@@ -36,11 +36,12 @@ class Archive:
             run.spill(self._spill)
         self.size += run.size
 
-    def release(self, minute: int) -> "Archive":
-        """Keep only the count of the runs that end before this minute. Returns an archive that still has them."""
+    def release(self, first: int, end: int) -> "Archive":
+        """Keep only the count of the runs that lie within these minutes. Returns an archive that still has them."""
         former = copy(self)
-        self._released += [run.census for run in self.runs if run.census.minutes[-1] < minute]
-        self.runs = [run for run in self.runs if run.census.minutes[-1] >= minute]
+        within = {run for run in self.runs if first <= run.census.minutes[0] and run.census.minutes[-1] < end}
+        self._released += [run.census for run in within]
+        self.runs = [run for run in self.runs if run not in within]
         self.size = sum(run.size for run in self.runs)
         return former
 

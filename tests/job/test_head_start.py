@@ -26,6 +26,8 @@ CASES = {
     "split within a match": (lambda posts: [posts[:12_000], posts[12_000:]], 1),
     "stray clocks": (lambda posts: [moved(moved(posts, 20_000, T0 - 10**11), 9000, T0 + 10**12)], 1),
     "shuffled": (lambda posts: [posts.take(np.random.default_rng(0).permutation(len(posts)))], 1),
+    "an earlier file after a later one": (lambda posts: [posts[8000:], posts[:8000]], 1),
+    "an earlier file between two later ones": (lambda posts: [posts[8000:20_000], posts[:8000], posts[20_000:]], 1),
     "a straggler": (lambda posts: [moved(posts, 30_000, T0 + HOUR)], 2),
     "one that bridges a silence": (lambda posts: [moved(posts, 30_000, T0 + int(2.6 * HOUR))], 2),
     "a second file with the same posts": (lambda posts: [posts, posts[:9000]], 2),
