@@ -13,9 +13,13 @@ Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
 
 
+def bitmap(mask: Bools) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(mask, bitorder="little"))
+
+
 def to_arrow(values: NDArray[Any]) -> pa.Array:
     if values.dtype == bool:
-        return pa.Array.from_buffers(pa.bool_(), len(values), [None, pa.py_buffer(np.packbits(values, None, "little"))])
+        return pa.Array.from_buffers(pa.bool_(), len(values), [None, bitmap(values)])
     buffer = pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
@@ -39,7 +43,7 @@ def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
     if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all():
         return values.slice(rows[0], len(rows))
     if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
-        valid = to_arrow(is_valid(values)[rows]).buffers()[1] if values.null_count else None
+        valid = bitmap(is_valid(values)[rows]) if values.null_count else None
         buffers = [valid, pa.py_buffer(to_numpy(values, "V16")[rows]), *values.buffers()[2:]]
         return pa.Array.from_buffers(values.type, len(rows), buffers)
     return values.take(to_arrow(rows))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fastsum.arrays import is_true, is_valid, take_rows, to_arrow
+from fastsum.arrays import bitmap, is_true, is_valid, take_rows, to_arrow
 from fastsum.arrays import strings as large_strings
 
 Mask = NDArray[np.bool_]
@@ -16,13 +16,9 @@ Integers = NDArray[np.int64]
 TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
 
 
-def _bitmap(mask: Mask) -> pa.Buffer:
-    return pa.py_buffer(np.packbits(mask, bitorder="little"))
-
-
 def cut_up(data: Any, edges: NDArray[Any], valid: Mask | None = None) -> pa.Array:
     """The bytes between each edge and the next, as a binary array, without a copy."""
-    buffers = [None if valid is None else _bitmap(valid), pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(data)]
+    buffers = [None if valid is None else bitmap(valid), pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.binary(), len(edges) - 1, buffers)
 
 
@@ -81,7 +77,7 @@ def only_where(array: pa.Array, keep: Mask) -> pa.Array:
         return array
     if array.offset or pa.types.is_null(array.type):
         return pc.if_else(to_arrow(keep), array, pa.nulls(len(array), array.type))
-    return pa.Array.from_buffers(array.type, len(array), [_bitmap(keep & is_valid(array)), *array.buffers()[1:]])
+    return pa.Array.from_buffers(array.type, len(array), [bitmap(keep & is_valid(array)), *array.buffers()[1:]])
 
 
 def matches(array: pa.Array, pattern: str) -> Mask:

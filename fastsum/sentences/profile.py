@@ -44,12 +44,17 @@ def surprise(count: Floats | Ints, expected: Floats) -> Floats:
     return np.where(count > expected, count * np.log(np.maximum(count, 1) / expected) - count + expected, 0)
 
 
+def count_words(scene: Scene, rows: Ints) -> WordCounts:
+    """The words of these posts that could tell a moment."""
+    return scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED)
+
+
 def background(scene: Scene) -> WordCounts:
-    return scene.counter.count(whole_posts(scene.posts.tokens, scene.kept), SKIPPED)
+    return count_words(scene, scene.kept)
 
 
 def _worth_counting(scene: Scene, rows: Ints) -> WordCounts:
-    counts = scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED)
+    counts = count_words(scene, rows)
     if len(rows) <= FEW_POSTS:
         return counts
     repeated = np.flatnonzero(counts.posts > 1)
@@ -61,7 +66,7 @@ def _shares_before(scene: Scene, counted: list[WordCounts]) -> Floats:
     times, shares = scene.posts.time[scene.kept], []
     for event, counts in zip(scene.events, counted, strict=True):
         rows = scene.kept[slice(*times.searchsorted((event.start - ECHO_SPAN, event.start)))]
-        before = scene.counter.count(whole_posts(scene.posts.tokens, rows), SKIPPED)
+        before = count_words(scene, rows)
         scene.weights[before.words] = before.posts / max(len(rows), 1)
         shares.append(scene.weights[counts.words])
         scene.weights[before.words] = 0
