@@ -8,6 +8,7 @@ from fastsum.methods import METHODS, RANKERS
 from fastsum.read import ReadLog, ReadOptions, read_posts
 from fastsum.text.copies import judge_copies
 from fastsum.text.lexicon import shared_lexicon
+from fastsum.text.strings import locate
 
 POSTS = 200_000
 
@@ -24,12 +25,12 @@ def test_read_csv(benchmark, match, tmp_path):
 
 
 def test_tokenize(benchmark, match):
-    tokens, _ = benchmark(shared_lexicon("en").tokenize, match.posts["text"].combine_chunks())
+    tokens, _ = benchmark(shared_lexicon("en").tokenize, locate(match.posts["text"].chunks))
     assert len(tokens.post_marks) == POSTS
 
 
 def test_find_copies(benchmark, match):
-    tokens, vocabulary = shared_lexicon("en").tokenize(match.posts["text"].combine_chunks())
+    tokens, vocabulary = shared_lexicon("en").tokenize(locate(match.posts["text"].chunks))
     time = match.posts["created_at"].cast("int64").to_numpy()
     assert benchmark(judge_copies, tokens, vocabulary.hashes(), time, np.zeros_like(time), np.zeros(POSTS, bool)).any()
 

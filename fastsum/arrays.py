@@ -56,18 +56,6 @@ def strings(texts: Sequence[str]) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
 
 
-def string_buffers(texts: pa.Array) -> tuple[Ints, Ints]:
-    """A column's UTF-8 bytes and the offsets into them, always of one numba type so that kernels compile once."""
-    _, offsets, data = (texts := texts.cast(pa.large_string())).buffers()
-    views = (
-        np.frombuffer(data or b"", np.uint8),
-        np.frombuffer(offsets, np.int64, len(texts) + 1, texts.offset * 8) if len(texts) else np.zeros(1, np.int64),
-    )
-    for view in views:
-        view.flags.writeable = False
-    return views
-
-
 def ranges(starts: Ints, ends: Ints) -> Ints:
     """The integers of several ranges, joined."""
     lengths = ends - starts

@@ -18,6 +18,7 @@ from fastsum.store.posts import Posts
 from fastsum.store.runs import Run
 from fastsum.text.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
+from fastsum.text.strings import locate
 
 T0 = from_datetime(START)
 WORDS = ["goal", "goals", "save", "keeper", "Tamsford", "corner", "post", "header", "the", "a", "is", "#final"]
@@ -31,6 +32,10 @@ def window_of(texts, wanted=3, **options):
     posts = Posts([run.piece(np.array([0]), np.array([2**40]))], shared_lexicon(settings.language))
     rows = np.arange(len(texts))
     return Window(Scene(posts, [Detected(T0, T0, T0 + MINUTE)], rows, settings, choose_detector(None)), 0, rows, wanted)
+
+
+def located(texts):
+    return locate([pa.array(texts, pa.string())])
 
 
 def random_texts(random, count=60):

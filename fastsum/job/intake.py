@@ -13,6 +13,7 @@ from fastsum.job.request import Request
 from fastsum.read import Batch
 from fastsum.store.runs import Run
 from fastsum.text.languages import ANY
+from fastsum.text.strings import locate
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
 OLD_CODES = {"in": "id"}
@@ -48,7 +49,8 @@ class Intake:
         rows = np.flatnonzero((batch.time >= self.request.since) & (batch.time < self.request.until))
         tally.dropped["time_range"] = len(batch.time) - len(rows)
         if self.method.lexicon.keywords:
-            matching = self.method.lexicon.keywords.any_in(self.method.lexicon.tokenize(batch.text, rows)[0])
+            tokens, _ = self.method.lexicon.tokenize(locate([batch.text], [rows]))
+            matching = self.method.lexicon.keywords.any_in(tokens)
             tally.dropped["keyword"] = len(rows) - int(np.count_nonzero(matching))
             rows = rows[matching]
         return rows, tally

@@ -26,7 +26,7 @@ def spellings(scene: Scene, words: Ints, tokens: Ints) -> list[str]:
     posts, found = scene.posts, []
     owners, starts = posts.tokens.firsts.searchsorted(tokens, "right") - 1, posts.tokens.positions[tokens]
     for plain, post, start in zip(posts.vocabulary.spell(words), owners.tolist(), starts.tolist(), strict=True):
-        written = posts.encoded(post)[start : start + 4 * len(plain)].decode(errors="ignore")[: len(plain)]
+        written = posts.texts.encoded(post)[start : start + 4 * len(plain)].decode(errors="ignore")[: len(plain)]
         found.append(written if written.casefold() == plain.casefold() else plain)
     return found
 
@@ -95,6 +95,6 @@ def more_posts(window: Window, shown: list[int]) -> tuple[Sentence, ...]:
     repeats = set(map(posts.fingerprint.item, shown))
     others = [post for post in best.tolist() if post >= 0 and posts.fingerprint.item(post) not in repeats]
     return tuple(
-        posts.quote(post, readable(posts.encoded(post).decode(), posts.reposts.item(post)))
+        posts.quote(post, readable(posts.texts.encoded(post).decode(), posts.reposts.item(post)))
         for post in sorted(others[:MORE_POSTS])
     )

@@ -97,7 +97,7 @@ class Window:
     def text(self, span: Span) -> str:
         if span not in self._texts:
             posts = self.scene.posts
-            whole, positions = posts.encoded(span.post), posts.tokens.positions
+            whole, positions = posts.texts.encoded(span.post), posts.tokens.positions
             end = len(whole) if span.end == posts.tokens.firsts.item(span.post + 1) else positions.item(span.end)
             self._texts[span] = excerpt(whole, positions.item(span.first), end)
         return self._texts[span]

@@ -7,17 +7,17 @@ from itertools import accumulate
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, string_buffers
+from fastsum.arrays import Bools, Ints
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.read import permalink
 from fastsum.store.census import Census
 from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece, numbers_of
-from fastsum.store.strings import gather
 from fastsum.summary import Sentence
 from fastsum.text.copies import judge_copies
 from fastsum.text.fingerprints import fingerprints
 from fastsum.text.foreign import find_foreign
 from fastsum.text.lexicon import Lexicon
+from fastsum.text.strings import locate
 
 SAMPLE_BITS = 16
 
@@ -55,10 +55,9 @@ class Posts:
         self.flags: Ints = flags[self._order].astype(np.uint8)
         self.fingerprint: Ints = prints[self._order]
         self.author: Ints = authors[self._order]  # a hash, or 0
-        texts = gather([(piece.table["text"], piece.rows) for piece in pieces])
-        self.tokens, self.vocabulary = lexicon.tokenize(texts, self._order, self.fingerprint)
-        data, self._offsets = string_buffers(texts)
-        self._data = data.data
+        texts = locate([piece.table["text"] for piece in pieces], [piece.rows for piece in pieces])
+        self.texts = texts.take(self._order)
+        self.tokens, self.vocabulary = lexicon.tokenize(self.texts, self.fingerprint)
 
     def __len__(self) -> int:
         return len(self.time)
@@ -93,10 +92,6 @@ class Posts:
 
     def between(self, start: int, end: int) -> slice:
         return slice(*self.time.searchsorted((start, end)).tolist())
-
-    def encoded(self, post: int) -> bytes:
-        row = self._order.item(post)
-        return self._data[self._offsets.item(row) : self._offsets.item(row + 1)].tobytes()
 
     def quote(self, post: int, text: str) -> Sentence:
         """These words, credited to this post or, of several that differ in their ids alone, to the lowest."""

@@ -11,8 +11,8 @@ from fastsum.arrays import Bools, Ints, ranges, take_rows, to_arrow, to_numpy
 from fastsum.errors import InputError
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-from fastsum.store.strings import BLANK, gather
 from fastsum.text.fingerprints import skim
+from fastsum.text.strings import locate
 
 # The bits of a post's flags.
 REPOST, REPLY, LINKED, OTHER_LANGUAGE = 1, 2, 4, 8
@@ -94,7 +94,8 @@ class Run:
         self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self.spilled: tuple[SpillFile, int, int] | None = None
-        hashes, linked = skim(batch.text)
+        texts = locate([batch.text])
+        hashes, linked = skim(texts)
         flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
         if other_language is not None:
             flags |= other_language * np.uint8(OTHER_LANGUAGE)
@@ -103,7 +104,7 @@ class Run:
             "time": to_arrow(batch.time),
             "flags": to_arrow(flags),
             "fingerprint": to_arrow(hashes),
-            "text": gather([(batch.text, np.arange(len(flags)) | unwanted * BLANK)]) if unwanted.any() else batch.text,
+            "text": texts._replace(lengths=texts.lengths * ~unwanted).copied() if unwanted.any() else batch.text,
             "author": batch.author,
             "id": batch.id,
             "language": batch.language,

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from fastsum.arrays import Ints
-from fastsum.jit import rare_step, step, wide
+from fastsum.jit import rare_step, step, unsigned, wide
 
 # Kinds of character. Those up to ACCENT make words.
 LETTER, DIGIT, ACCENT, IDEOGRAPH, EMOJI, MODIFIER, APOSTROPHE, TERMINAL, OTHER = range(9)
@@ -50,7 +50,7 @@ def character_table() -> Ints:
 @step
 def decode(data: Ints, position: int) -> tuple[int, int]:
     """The code point here, and the position after it."""
-    lead = wide(data[position])
+    lead = wide(data[unsigned(position)])
     if lead < 0xC0:
         return lead, position + 1
     size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
@@ -94,4 +94,4 @@ def look_up(table: Ints, point: int) -> tuple[int, int]:
     """A code point's kind and lower case."""
     if point >= TABLE_SIZE:
         return (IDEOGRAPH if point < TAGS else MODIFIER), point
-    return table[point] & KIND, table[point] >> KIND_BITS
+    return table[unsigned(point)] & KIND, table[unsigned(point)] >> KIND_BITS

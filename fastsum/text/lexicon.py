@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
 
 from fastsum.arrays import Ints, strings
 from fastsum.text import marks
 from fastsum.text.languages import ANY, LANGUAGES, word_list
 from fastsum.text.phrases import NO_MATCH, Phrases
+from fastsum.text.strings import Strings, locate
 from fastsum.text.terms import Terms
 from fastsum.text.tokens import Tokens, tokenize
 from fastsum.text.vocabulary import Vocabulary
@@ -59,7 +59,7 @@ class Lexicon:
         self._kind_of_term = np.array([*(self.kinds.index(kind) for kind, _ in terms), NO_MATCH])
 
     def _listed(self, name: str) -> Ints:
-        return tokenize(strings([word_list(name)]), self._words).ids
+        return tokenize(locate([strings([word_list(name)])]), self._words).ids
 
     def _english_look_alikes(self) -> set[int]:
         return set(self._listed("look-alikes").tolist())
@@ -67,12 +67,10 @@ class Lexicon:
     def _mark(self, words: Ints | list[int], trait: int) -> None:
         self._words.table.traits[words] |= trait
 
-    def tokenize(
-        self, texts: pa.Array, rows: Ints | None = None, hashes: Ints | None = None
-    ) -> tuple[Tokens, Vocabulary]:
+    def tokenize(self, texts: Strings, hashes: Ints | None = None) -> tuple[Tokens, Vocabulary]:
         """Tokenize with a fresh vocabulary that starts with the known words."""
-        vocabulary = self._words.copy(min(len(texts if rows is None else rows), MOST_WORDS_EXPECTED))
-        return tokenize(texts, vocabulary, rows, hashes), vocabulary
+        vocabulary = self._words.copy(min(len(texts.lengths), MOST_WORDS_EXPECTED))
+        return tokenize(texts, vocabulary, hashes), vocabulary
 
     def kinds_in(self, tokens: Tokens) -> Ints:
         """For each post, the place in `kinds` of the kind of event that it names, or NO_MATCH."""

@@ -10,6 +10,7 @@ from fastsum.arrays import Bools, Ints, strings
 from fastsum.errors import InputError
 from fastsum.jit import kernel, unsigned
 from fastsum.text.marks import LINK, PHRASE
+from fastsum.text.strings import locate
 from fastsum.text.tokens import Tokens, tokenize
 from fastsum.text.vocabulary import Vocabulary
 
@@ -50,7 +51,7 @@ class Phrases:
     """Phrases to match in any letter case, with or without "#", in posts tokenized with a copy of `vocabulary`."""
 
     def __init__(self, phrases: Sequence[str], vocabulary: Vocabulary) -> None:
-        tokens = tokenize(strings(list(phrases)), vocabulary)
+        tokens = tokenize(locate([strings(list(phrases))]), vocabulary)
         if len(vocabulary) > MOST_WORDS:
             raise InputError(f"the phrases hold more than {MOST_WORDS:,} different words: use fewer")
         self.words = tokens.ids

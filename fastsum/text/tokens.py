@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from fastsum.arrays import Ints, string_buffers
+from fastsum.arrays import Ints
 from fastsum.jit import kernel
 from fastsum.text.characters import character_table
 from fastsum.text.scanner import PADDING, scan
+from fastsum.text.strings import Strings
+from fastsum.text.vector import LANES
 from fastsum.text.vocabulary import Vocabulary
 
 BYTES_PER_TOKEN = 5  # a first guess at the room needed
@@ -31,28 +32,22 @@ def _find_originals(hashes: Ints, lengths: Ints, recent: Ints, originals: Ints) 
         originals[post] = earlier if (hashes[earlier] == hashes[post]) & (lengths[earlier] == lengths[post]) else post
 
 
-def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None, hashes: Ints | None = None) -> Tokens:
-    """Tokenize these rows of a string column, in the order given. New words are added to the vocabulary.
-
-    Given a hash of each text, one that repeats a recent text gets a copy of its tokens.
-    """
-    data, offsets = string_buffers(texts)
-    rows = np.arange(len(texts)) if rows is None else rows
-    lengths = offsets[rows + 1] - offsets[rows]
+def tokenize(texts: Strings, vocabulary: Vocabulary, hashes: Ints | None = None) -> Tokens:
+    """New words are added to the vocabulary. Given a hash of each text, a repeat gets a copy of the tokens."""
+    lengths = texts.lengths
     longest = int(lengths.max(initial=0))
     scratch = np.empty((3, 2 * longest + 2 * PADDING), np.uint8)
-    per_token = np.empty((3, int(lengths.sum()) // BYTES_PER_TOKEN + longest), np.int32)
-    firsts, post_marks = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int32)
-    characters, originals = character_table(), np.arange(len(rows))
+    per_token = np.empty((3, int(lengths.sum()) // BYTES_PER_TOKEN + longest + LANES), np.int32)
+    firsts, post_marks = np.zeros(len(lengths) + 1, np.int64), np.empty(len(lengths), np.int32)
+    characters, originals = character_table(), np.arange(len(lengths))
     if hashes is not None:
         _find_originals(hashes, lengths, np.zeros(RECENT_TEXTS, np.int32), originals)
     done = 0
     while True:
         ids, marks, positions = per_token
         done = scan(
-            data,
-            offsets,
-            rows,
+            texts.addresses,
+            lengths,
             originals,
             done,
             characters,
@@ -65,9 +60,9 @@ def tokenize(texts: pa.Array, vocabulary: Vocabulary, rows: Ints | None = None, 
             post_marks,
         )
         count = firsts[done]
-        if done == len(rows):
+        if done == len(lengths):
             return Tokens(ids[:count], marks[:count], positions[:count], firsts, post_marks)
-        if count + longest > per_token.shape[1]:
+        if count + longest + LANES > per_token.shape[1]:
             per_token = np.concatenate([per_token, np.empty_like(per_token)], axis=1)
         else:
             vocabulary.grow(len(vocabulary) + longest)

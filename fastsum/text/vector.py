@@ -1,6 +1,7 @@
 """Vector instructions for kernels, written in LLVM's portable form so that they compile for x86 and Arm alike.
 
-None checks bounds: each reads up to BLOCK bytes past its position, so callers pad their buffers.
+None checks bounds: each reads up to BLOCK bytes past its position, so callers pad their buffers. Bytes are given
+as an array or as an address.
 """
 
 from collections.abc import Callable
@@ -15,11 +16,15 @@ intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 
 WIDTH = 16  # bytes in a word's key
 BLOCK = 64  # bytes searched at once for the starts of tokens
-_BYTE, _WORD = ir.IntType(8), ir.IntType(64)
+LANES = 16  # 32-bit integers moved at once
+_BYTE, _LANE, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+_LANES = ir.VectorType(_LANE, LANES)
 _BYTES = ir.VectorType(_BYTE, WIDTH)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, position: Any) -> Any:
+    if isinstance(array_type, types.Integer):
+        return builder.inttoptr(builder.add(array, position), _BYTE.as_pointer())
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [position])
 
 
@@ -60,11 +65,11 @@ def _alphanumeric(builder: Any, block: Any) -> Any:
 
 def _halves(builder: Any, block: Any, length: Any) -> list[Any]:
     """The first `length` bytes of a block, zero-padded, as two integers."""
-    lane = builder.insert_element(_splat(0), builder.trunc(length, _BYTES.element), ir.IntType(32)(0))
-    limit = builder.shuffle_vector(lane, lane, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), [0] * WIDTH))
+    lane = builder.insert_element(_splat(0), builder.trunc(length, _BYTES.element), _LANE(0))
+    limit = builder.shuffle_vector(lane, lane, ir.Constant(ir.VectorType(_LANE, WIDTH), [0] * WIDTH))
     wanted = builder.icmp_signed("<", ir.Constant(_BYTES, list(range(WIDTH))), limit)
     pair = builder.bitcast(builder.select(wanted, block, _splat(0)), ir.VectorType(_WORD, 2))
-    return [builder.extract_element(pair, ir.IntType(32)(half)) for half in (0, 1)]
+    return [builder.extract_element(pair, _LANE(half)) for half in (0, 1)]
 
 
 @intrinsic
@@ -96,6 +101,43 @@ def block_masks(_: Any, data: Any, position: Any) -> Any:
 
 
 @intrinsic
+def blank_mask(_: Any, data: Any, position: Any) -> Any:
+    """For the BLOCK bytes here, a bit for each blank, control character or closing parenthesis."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
+        return _bits(builder, builder.or_(_lanes(builder, block, "\0", 0x21), _lanes(builder, block, ")", 1)))
+
+    return types.int64(data, types.int64), generate
+
+
+@intrinsic
+def copy_lanes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+    """`target[to : to + LANES] = source[start : start + LANES]`"""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        into = builder.bitcast(_address(context, builder, signature.args[0], *arguments[:2]), _LANES.as_pointer())
+        builder.store(_load(builder, _address(context, builder, signature.args[2], *arguments[2:]), _LANES), into, 1)
+        return context.get_dummy_value()
+
+    return types.none(target, types.int64, source, types.int64), generate
+
+
+@intrinsic
+def prefetch(_: Any, data: Any, position: Any) -> Any:
+    """Start loading this into the cache. Any address is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature.args[0], *arguments), _BYTE.as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _LANE, _LANE, _LANE])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, _LANE(0), _LANE(3), _LANE(1)])  # to read, to keep, of data
+        return context.get_dummy_value()
+
+    return types.none(data, types.int64), generate
+
+
+@intrinsic
 def eight_bytes(_: Any, data: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _load(builder, _address(context, builder, signature.args[0], *arguments), _WORD)
@@ -119,7 +161,7 @@ def store_key(_: Any, data: Any, position: Any, low: Any, high: Any) -> Any:
         address = _address(context, builder, signature.args[0], *arguments[:2])
         vector = ir.Constant(ir.VectorType(_WORD, 2), None)
         for half in (0, 1):
-            vector = builder.insert_element(vector, arguments[2 + half], ir.IntType(32)(half))
+            vector = builder.insert_element(vector, arguments[2 + half], _LANE(half))
         builder.store(vector, builder.bitcast(address, vector.type.as_pointer()), align=1)
         return context.get_dummy_value()
 

@@ -10,14 +10,14 @@ from fastsum.text.characters import decode
 from fastsum.text.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL, VERB
 from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
 
-LINK_ID = 0  # every link is this one word
+LINK_ID = 0  # every link is this one word, which is in no slot
 ABSENT = -1
 SLOTS_PER_WORD = 2
 BYTES_PER_WORD = 16
 
 
 class Table(NamedTuple):
-    slots: Ints  # by hash: an id plus one, or 0
+    slots: Ints  # by hash: an id, or 0
     keys: Ints  # two per word: its bytes if they fit, else its hash and a tag that no short word has
     traits: Ints
     starts: Ints  # of each word in `spellings`
@@ -43,8 +43,10 @@ def find_short(slots: Ints, keys: Ints, low: int, high: int) -> int:
     mask = len(slots) - 1
     slot = scramble(low, high) & mask
     while True:
-        word = wide(slots[unsigned(slot)]) - 1
-        if word == ABSENT or (keys[unsigned(2 * word)] == low) & (keys[unsigned(2 * word + 1)] == high):
+        word = wide(slots[unsigned(slot)])
+        if not word:
+            return ABSENT
+        if (keys[unsigned(2 * word)] ^ low) | (keys[unsigned(2 * word + 1)] ^ high) == 0:
             return word
         slot = (slot + 1) & mask
 
@@ -55,12 +57,15 @@ def find_slot(table: Table, word: Ints, length: int) -> tuple[int, int, int]:
     low, high = key_of(word, length)
     mask = len(table.slots) - 1
     slot = scramble(low, high) & mask
-    while table.slots[slot]:
-        known = table.slots[slot] - 1
-        if table.keys[2 * known] == low and table.keys[2 * known + 1] == high:
+    while table.slots[unsigned(slot)]:
+        known = table.slots[unsigned(slot)]
+        if (table.keys[unsigned(2 * known)] ^ low) | (table.keys[unsigned(2 * known + 1)] ^ high) == 0:
             same = 0 if length >= WIDTH else length
-            while same < length and table.spellings[table.starts[known] + same] == word[same]:
-                same += 1
+            while same < length:
+                size = min(WIDTH, length - same)
+                if key_at(table.spellings, table.starts[known] + same, size) != key_at(word, same, size):
+                    break
+                same += size
             if same == length:
                 break
         slot = (slot + 1) & mask
@@ -94,12 +99,12 @@ def intern(table: Table, word: Ints, length: int) -> int:
     slot, low, high = find_slot(table, word, length)
     if not table.slots[slot]:
         new = table.size[0]
-        table.slots[slot], table.keys[2 * new], table.keys[2 * new + 1] = new + 1, low, high
+        table.slots[slot], table.keys[2 * new], table.keys[2 * new + 1] = new, low, high
         table.traits[new] = _traits_of(word, length, table.script)
         copy_bytes(table.spellings, table.starts[new], word, 0, length)
         table.starts[new + 1] = table.starts[new] + length
         table.size[0] += 1
-    return wide(table.slots[slot]) - 1
+    return wide(table.slots[slot])
 
 
 @step
@@ -116,7 +121,7 @@ def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
         slot = scramble(keys[2 * word], keys[2 * word + 1]) & mask
         while slots[slot]:
             slot = (slot + 1) & mask
-        slots[slot] = word + 1
+        slots[slot] = word
 
 
 @kernel
@@ -129,9 +134,8 @@ class Vocabulary:
     """Words by id. Not for sharing between threads: each slice of time takes a copy."""
 
     def __init__(self, script: tuple[int, int] = (0, 0)) -> None:
-        nothing = np.zeros(0, np.int32)
         self.table = Table(
-            slots=nothing,
+            slots=np.zeros(1, np.int32),
             keys=np.zeros(2, np.int64),
             traits=np.array([LINK], np.int32),
             starts=np.zeros(2, np.int64),

@@ -192,7 +192,7 @@ def test_a_near_repeat_adds_nothing():
 
 
 def test_neutral_tone_keeps_reports():
-    texts = ["I love Quillo", "Quillo scores", "wow what a goal", "It is 1-0", "Solvenna lead"]
+    texts = ["I love Quillo", "Quillo scores", "wow what a goal", "It is 1-0", "Solvenna lead", "Is it 2-0?"]
     assert narrow(window_of(texts, tone="neutral").scene, 0, 0, None).tolist() == [1, 3, 4]
 
 

@@ -1,10 +1,9 @@
 import pytest
 
 from fastsum import InputError
-from fastsum.arrays import strings
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.terms import load_terms
-from tests.making import random_texts
+from tests.making import located, random_texts
 
 
 def test_agrees_with_a_naive_search(random):
@@ -14,13 +13,13 @@ def test_agrees_with_a_naive_search(random):
     lexicon = Lexicon("en", keywords=phrases)
     plain = [f" {text.lower().replace('#', '')} " for text in texts]
     naive = [max((n for n, phrase in enumerate(phrases) if f" {phrase} " in text), default=-1) for text in plain]
-    assert lexicon.keywords.last_in(lexicon.tokenize(strings(texts))[0]).tolist() == naive
+    assert lexicon.keywords.last_in(lexicon.tokenize(located(texts))[0]).tolist() == naive
 
 
 def test_spam_is_whole_words_within_one_post():
     lexicon = Lexicon("en", spam=["Cheap Pies"])
     texts = ["please FOLLOW me", "follow men", "we follow", "me too", "cheap #pies!"]
-    assert lexicon.spam.any_in(lexicon.tokenize(strings(texts))[0]).tolist() == [True, False, False, False, True]
+    assert lexicon.spam.any_in(lexicon.tokenize(located(texts))[0]).tolist() == [True, False, False, False, True]
 
 
 def test_a_keyword_without_words_is_refused():
@@ -43,5 +42,5 @@ def test_terms_as_people_save_them(saved, tmp_path):
 
 def test_the_longer_term_names_the_kind():
     lexicon = Lexicon("en", terms=load_terms("football"))
-    kinds = lexicon.kinds_in(lexicon.tokenize(strings(["goal!", "no goal", "nice weather"]))[0])
+    kinds = lexicon.kinds_in(lexicon.tokenize(located(["goal!", "no goal", "nice weather"]))[0])
     assert [lexicon.kinds[kind] if kind >= 0 else None for kind in kinds] == ["goal", "disallowed goal", None]

@@ -3,16 +3,17 @@ import re
 import pyarrow as pa
 import pytest
 
-from fastsum.arrays import strings
 from fastsum.text import marks
 from fastsum.text.fingerprints import fingerprints
 from fastsum.text.lexicon import shared_lexicon
+from fastsum.text.strings import locate
 from fastsum.text.tokens import tokenize
 from fastsum.text.vocabulary import Vocabulary
+from tests.making import located
 
 
 def words(text, mark=None):
-    tokens, vocabulary = shared_lexicon("en").tokenize(strings([text]))
+    tokens, vocabulary = shared_lexicon("en").tokenize(located([text]))
     return vocabulary.spell(tokens.ids if mark is None else tokens.ids[tokens.marks & mark != 0])
 
 
@@ -45,6 +46,11 @@ def test_hashtags_mentions_and_links_are_marked():
     assert len(words(text, marks.LINK)) == 5
 
 
+def test_a_bare_scheme_is_a_word_whatever_came_before():
+    assert words("see http:") == ["see", "http"]
+    assert words("http or http:") == ["http", "or", "http"]
+
+
 def test_sentence_edges():
     text = "U.S. vs. Solvenna is 2-1 after 3.5 minutes. J. Quillo scored!Really? Yes… ok\nnext"
     assert words(text, marks.OPENS) == ["u.s", "j", "really", "yes", "ok", "next"]
@@ -58,7 +64,7 @@ def test_agrees_with_a_naive_tokenizer(random):
     gaps = [" ", "  ", ", ", "! ", "\n", " (", ") ", "-", ";", " #", "\xa0"]
     texts = ["".join(w + random.choice(gaps) for w in random.choice(pool, random.integers(20))) for _ in range(400)]
     vocabulary = Vocabulary()  # starts empty, so that it has to grow
-    tokens = tokenize(pa.array(["sliced off", *texts])[1:], vocabulary)
+    tokens = tokenize(locate([pa.array(["sliced off", *texts])[1:]]), vocabulary)
     found = [match for text in texts for match in re.finditer(r"\w+", text)]
     assert vocabulary.spell(tokens.ids) == [match[0].lower() for match in found]
     assert tokens.positions.tolist() == [len(match.string[: match.start()].encode()) for match in found]
@@ -68,14 +74,14 @@ def test_agrees_with_a_naive_tokenizer(random):
 def test_words_that_differ_anywhere_have_different_ids():
     base = "abcdefghij" * 5
     spellings = {base[:n] for n in range(1, 50)} | {base[:n] + "z" + base[n + 1 :] for n in range(50)}
-    tokens = tokenize(strings(sorted(spellings)), Vocabulary())
+    tokens = tokenize(located(sorted(spellings)), Vocabulary())
     assert len(set(tokens.ids.tolist())) == len(spellings)
 
 
 def test_any_characters_give_tokens_within_their_post(random):
     signs = [*"aZ9 .#@&;'’-/:](\0\n…Ã©âð€™😀\u200d\u0301İẞȺ", "http", "RT @", "www.", "&#", "ooo"]
     texts = ["".join(random.choice(signs, random.integers(30))) for _ in range(3000)]
-    tokens, vocabulary = shared_lexicon("en").tokenize(strings(texts))
+    tokens, vocabulary = shared_lexicon("en").tokenize(located(texts))
     for post, text in enumerate(texts):
         positions = tokens.positions[tokens.firsts[post] : tokens.firsts[post + 1]].tolist()
         assert positions == sorted(set(positions))
