@@ -24,9 +24,14 @@ def to_arrow(values: NDArray[Any]) -> pa.Array:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
+def view_of(buffer: pa.Buffer | None, dtype: Any, start: int, count: int) -> NDArray[Any]:
+    """Always read-only, since numba would compile for each kind."""
+    return np.frombuffer(memoryview(buffer or b"").toreadonly(), dtype, start + count)[start:]
+
+
 def to_numpy(values: pa.Array, dtype: Any) -> NDArray[Any]:
     """A view of a column of fixed width, whatever lies under its nulls included."""
-    return np.frombuffer(values.buffers()[1] or b"", dtype, values.offset + len(values))[values.offset :]
+    return view_of(values.buffers()[1], dtype, values.offset, len(values))
 
 
 def is_true(flags: pa.Array) -> Bools:
@@ -58,5 +63,7 @@ def strings(texts: Sequence[str]) -> pa.Array:
 
 def ranges(starts: Ints, ends: Ints) -> Ints:
     """The integers of several ranges, joined."""
+    if len(starts) == 1:
+        return np.arange(starts[0], ends[0])
     lengths = ends - starts
     return np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())

@@ -8,18 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from fastsum.arrays import Bools, Ints
+from fastsum.arrays import Bools
 from fastsum.clock import to_datetime
 from fastsum.errors import InputError
 from fastsum.methods import DETECTORS, METHODS, RANKERS
 from fastsum.moments.slices import Detector, Event, Slice
-from fastsum.sentences.extras import bursts_of, label_of, more_posts
+from fastsum.sentences.extras import label_of, more_posts
 from fastsum.sentences.narrowing import Corpus, narrow
 from fastsum.sentences.noise import sift
+from fastsum.sentences.profile import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
 from fastsum.store.posts import Posts
+from fastsum.store.rows import Held
 from fastsum.store.runs import KIND_FLAGS, REPOST
 from fastsum.summary import Moment
 from fastsum.text.detectors import choose_detector
@@ -63,8 +65,8 @@ class Method:
             raise InputError("a detector must give fastsum.Event(time, start, end), with start before end")
         return events
 
-    def scene(self, posts: Posts, events: list[Event], among: Bools) -> tuple[Scene, dict[str, Ints]]:
-        """The scene made of the posts `among` these, and the times of the unflagged ones dropped, by reason."""
+    def scene(self, posts: Posts, events: list[Event], among: Bools) -> tuple[Scene, dict[str, Bools]]:
+        """The scene made of the posts `among` these, and the unflagged ones dropped, by reason."""
         if not self.looks_around and not self.live:
             inside = np.zeros(len(posts), bool)
             for event in events:
@@ -73,24 +75,25 @@ class Method:
         kept, dropped = sift(posts, among & (posts.flags & sum(self.flagged.values()) == 0), self.drops)
         return Scene(posts, events, kept, self.settings, self.language), dropped
 
-    def moments(self, scene: Scene, count_posts: Callable[[Event], int]) -> list[Moment]:
+    def moments(self, scene: Scene, held: Held, stretch: int = 0) -> list[Moment]:
         """An event for which no sentence is left is no moment."""
         moments = []
         for number, event in enumerate(scene.events):
             window = Window(scene, number, narrow(scene, number, self.keyword_filter, self.corpus), self.wanted)
             spans = list(islice(self.rank(window), self.wanted)) if len(window.rows) else []
             if spans:
-                moments.append(_moment(window, spans, count_posts(event)))
+                moments.append(_moment(window, spans, held.before[event.end] - held.before[event.start], stretch))
         return moments
 
 
-def _moment(window: Window, spans: list[Span], posts: int) -> Moment:
-    event, bursts = window.event, bursts_of(window)
+def _moment(window: Window, spans: list[Span], posts: int, stretch: int) -> Moment:
+    event, bursts = window.event, window.scene.shared(profiles)[window.number].bursts
     return Moment(
         time=to_datetime(event.time),
         start=to_datetime(event.start),
         end=to_datetime(event.end),
         posts=posts,
+        stretch=stretch,
         strength=round(float(event.strength), 2),
         keywords=tuple(burst.word for burst in bursts),
         sentences=tuple(window.scene.posts.quote(span.post, window.text(span)) for span in spans),

@@ -35,8 +35,8 @@ class Cut(NamedTuple):
     def slice(self, supply: Supply) -> Slice:
         return Slice(self.first_minute, self.volume, self.reach.first * MINUTE, self.reach.end * MINUTE, supply)
 
-    def owns(self, time: Ints | int) -> Ints | bool:
-        return (self.core.first * MINUTE <= time) & (time < self.core.end * MINUTE)
+    def owns(self, time: int) -> bool:
+        return self.core.first * MINUTE <= time < self.core.end * MINUTE
 
 
 def plan_cuts(stretches: list[Span], volume: Census, max_rate: int) -> list[Cut]:

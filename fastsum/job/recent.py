@@ -9,7 +9,6 @@ from fastsum.clock import HOUR, MINUTE
 from fastsum.job.method import Method
 from fastsum.job.plan import MARGIN_BEFORE, SLICE_MINUTES, SLICE_POSTS
 from fastsum.job.stream_clock import JUMP_POSTS
-from fastsum.job.telling import counter, held
 from fastsum.moments.slices import Slice, Supply
 from fastsum.moments.spikes import LIVE_WINDOW, LONGEST_SIDE
 from fastsum.moments.stretches import QUIET_MINUTES
@@ -76,13 +75,13 @@ class Recent:
         events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)
         if not events:
             return
-        count_posts = counter(held(part)[0])
+        held = part.held(events)
         for event in events:
             self._strongest = max(self._strongest, event.strength)
             among = np.zeros(len(part.posts), bool)
             among[part.posts.between(min(event.sure - BACKGROUND, event.start), event.sure)] = True
             scene, _ = method.scene(part.posts, [event], among)
-            for moment in method.moments(scene, count_posts):
+            for moment in method.moments(scene, held):
                 yield event.sure, moment
 
     def forget(self, now: int) -> None:

@@ -1,22 +1,21 @@
 """The work on one slice, and the summary that the slices' results add up to."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from time import thread_time
 
 import numpy as np
 
-from fastsum.arrays import Ints
+from fastsum.arrays import Bools, Ints
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.job.method import Method
 from fastsum.job.plan import Cut, Survey
 from fastsum.job.request import Request
-from fastsum.moments.slices import Event, Slice
+from fastsum.moments.slices import Slice
 from fastsum.moments.stretches import FEWEST_POSTS, Span
 from fastsum.sentences.extras import topic_of
 from fastsum.sentences.windows import Scene
-from fastsum.store.runs import numbers_of
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
 HEADING_WORDS = 3
@@ -41,7 +40,7 @@ class Told:
         return replace(self, stretch=number, moments=[replace(moment, stretch=number) for moment in self.moments])
 
 
-def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Ints]]:
+def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Bools]]:
     events = [event for event in method.events(part) if cut.owns(event.time)]
     posts = part.posts if method.looks_around else part.posts_of(events)
     return method.scene(posts, events, np.full(len(posts), True))
@@ -52,27 +51,16 @@ def tell(method: Method, part: Slice, cut: Cut) -> Told:
     scene, dropped = find_scene(method, part, cut)
     found = thread_time()
     told = Told(cut.stretch, events=len(scene.events), topic=topic_of(scene))
-    times, flags = held(part)
-    told.dropped.update({reason: int(np.count_nonzero(cut.owns(at))) for reason, at in dropped.items()})
-    flags = flags[cut.owns(times)]
-    for reason, flag in method.flagged.items():
-        told.dropped[reason] += int(np.count_nonzero(flags & flag))
-        flags = flags[flags & flag == 0]
-    told.moments = [replace(moment, stretch=cut.stretch) for moment in method.moments(scene, counter(times))]
+    core = cut.core.first * MINUTE, cut.core.end * MINUTE
+    held, own = part.held(scene.events, *core), scene.posts.between(*core)
+    told.dropped.update({reason: int(np.count_nonzero(mask[own])) for reason, mask in dropped.items()})
+    for flags, posts in enumerate(held.by_flags.tolist()):
+        if reason := next((reason for reason, flag in method.flagged.items() if flags & flag), None):
+            told.dropped[reason] += posts
+    told.moments = method.moments(scene, held, cut.stretch)
     loading = part.loading_seconds
     told.seconds = {"Tokenize": loading, "Detect and filter": found - start - loading, "Rank": thread_time() - found}
     return told
-
-
-def held(part: Slice) -> tuple[Ints, Ints]:
-    """The times and flags of all the slice's posts, loaded or not."""
-    pieces = list(part.supply.archive.pieces(np.array([part.start // MINUTE]), np.array([-(-part.end // MINUTE)])))
-    return numbers_of(pieces, "time"), numbers_of(pieces, "flags")
-
-
-def counter(times: Ints) -> Callable[[Event], int]:
-    times.sort(kind="stable")  # quick on what is nearly in order
-    return lambda event: int(times.searchsorted(event.end) - times.searchsorted(event.start))
 
 
 def summary_of(survey: Survey, method: Method, results: Iterable[Told]) -> Summary:

@@ -10,6 +10,7 @@ from fastsum.arrays import Floats, Ints
 from fastsum.clock import MINUTE, SECOND
 from fastsum.moments.bins import Bins, choose_bins, recorded_since
 from fastsum.moments.evidence import (
+    LISTED,
     OPEN_SHARE,
     TOP_WORDS,
     Stream,
@@ -91,8 +92,8 @@ def weigh(part: Slice, bins: Bins) -> Evidence:
     posts = part.posts
     places = bins.of(posts.time[: posts.time.searchsorted(bins.time(bins.size))])
     weights, hashes, kinds = _word_weights(posts)
-    counts = np.zeros((len(weights), 8), np.int32)
-    stream = _reduce(posts, places, kinds, counts, bins)
+    counts = np.zeros((len(weights), LISTED + 1), np.int32)
+    stream = _reduce(posts, places, kinds, bins)
 
     now = np.arange(bins.size)
     since = recorded_since(bins, places[~posts.reposts[: len(places)]])
@@ -146,11 +147,11 @@ def _word_weights(posts: Posts) -> tuple[Floats, Ints, Ints]:
     return weights, hashes, np.where(posts.kinds >= 0, posts.kinds + size, 0)
 
 
-def _reduce(posts: Posts, places: Ints, kinds: Ints, counts: Ints, bins: Bins) -> Stream:
+def _reduce(posts: Posts, places: Ints, kinds: Ints, bins: Bins) -> Stream:
     verdicts = np.where(posts.spam & (posts.copies == OWN), np.uint8(TEMPLATE), posts.copies)
     totals = np.zeros((3, bins.size + 1), np.int64)
-    stream = Stream(np.empty(len(posts.tokens.ids) + len(posts) + 1, np.int32), *totals)
-    reduce_posts(posts.tokens, places, verdicts, kinds, counts, stream)
+    stream = Stream(np.empty(posts.content.firsts[-1] + len(posts) + 1, np.int32), *totals)
+    reduce_posts(posts.content, places, verdicts, kinds, stream)
     np.cumsum(totals, axis=1, out=totals)
     return stream
 

@@ -10,9 +10,8 @@ import numpy as np
 
 from fastsum.arrays import Floats, Ints
 from fastsum.jit import kernel, step, unsigned, wide
+from fastsum.text.content import WAY_BITS, Content, is_tag
 from fastsum.text.copies import COPY, OWN
-from fastsum.text.marks import FOREIGN, HASHTAG, NO_CONTENT
-from fastsum.text.tokens import Tokens
 
 TOP_WORDS = 4
 LEAST_SCORE = 1.5  # a word that rose less is noise
@@ -21,7 +20,7 @@ OPEN_SHARE = 0.3  # of posts with a hashtag, from which a stream is wholly an op
 UNSEEN = 0.5  # posts, credited to every word's past so that a new one is not infinitely surprising
 RECENT_TRUST = 10  # the recent past counts as if it held this many times its posts: it only has to veto
 TEMPLATE_DOUBT = 0.3  # each templated post with a word raises what is expected of it by this much
-NOW, TEMPLATED, RECENT, PAST, LISTED, LAST_POST = range(6)
+NOW, TEMPLATED, RECENT, PAST, LISTED = range(5)
 X_LOG_X = np.append(0, np.arange(1, 2048) / 2 * np.log(np.arange(1, 2048) / 2))  # in steps of UNSEEN
 
 
@@ -53,32 +52,28 @@ def excess(count: float, exposure: float, count_before: float, exposure_before: 
 
 
 @kernel
-def reduce_posts(tokens: Tokens, bins: Ints, verdicts: Ints, kinds: Ints, counts: Ints, stream: Stream) -> None:
+def reduce_posts(content: Content, bins: Ints, verdicts: Ints, kinds: Ints, stream: Stream) -> None:
     """Fill in `stream` with totals per bin. `kinds` gives a post one more word, if it is above 0."""
     written = 0
     for post in range(len(bins)):
         if verdicts[post] == COPY:
             continue
-        first, tags = written, 0
-        for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
-            mark, word = tokens.marks[unsigned(token)], tokens.ids[unsigned(token)]
-            wanted = mark & (NO_CONTENT | FOREIGN | HASHTAG) == 0
-            # Written either way and kept by moving on, since a branch here cannot be predicted.
-            slot = unsigned(word * wanted)
-            stream.entries[unsigned(written)] = 2 * word
-            written += wanted & (counts[slot, LAST_POST] != post + 1)
-            counts[slot, LAST_POST] = post + 1
-            tags += mark & HASHTAG != 0
+        first, tags, templated = written, 0, verdicts[post] != OWN
+        for place in range(content.firsts[post], content.firsts[post + 1]):
+            entry = content.entries[unsigned(place)]
+            stream.entries[unsigned(written)] = 2 * (entry >> WAY_BITS) + templated
+            written += not is_tag(entry)
+            tags += is_tag(entry)
         if kinds[post] > 0:
-            stream.entries[written] = 2 * kinds[post]
+            stream.entries[written] = 2 * kinds[post] + templated
             written += 1
         after = bins[post] + 1
         if verdicts[post] == OWN and tags <= MOST_HASHTAGS:
             stream.posts[after] += 1
             stream.tagged[after] += tags > 0
-        else:
+        elif not templated:
             for entry in range(first, written):
-                stream.entries[entry] += 1
+                stream.entries[entry] |= 1
         stream.starts[after] += written - first
 
 

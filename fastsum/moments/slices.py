@@ -13,7 +13,8 @@ from fastsum.clock import MINUTE
 from fastsum.settings import Settings
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census
-from fastsum.store.posts import Posts, sample
+from fastsum.store.posts import Posts
+from fastsum.store.rows import Held, count_held, sample
 from fastsum.text.lexicon import Lexicon
 
 
@@ -58,7 +59,10 @@ class Slice:
 
     @cached_property
     def posts(self) -> Posts:
-        return self._load(np.array([self.start // MINUTE]), np.array([-(-self.end // MINUTE)]))
+        return self._load(*self._minutes())
+
+    def _minutes(self) -> tuple[Ints, Ints]:
+        return np.array([self.start // MINUTE]), np.array([-(-self.end // MINUTE)])
 
     def posts_of(self, events: list[Event]) -> Posts:
         """Posts that include those of these events."""
@@ -74,6 +78,11 @@ class Slice:
         posts = Posts([sample(piece, crowds, max_rate, unloaded) for piece in archive.pieces(firsts, ends)], lexicon)
         self.loading_seconds += thread_time() - start
         return posts
+
+    def held(self, events: list[Event], start: int = 0, end: int = 0) -> Held:
+        """Counts of all its posts: before each edge of these events, and by their flags from `start` to `end`."""
+        pieces = self.supply.archive.pieces(*self._minutes())
+        return count_held(pieces, (edge for event in events for edge in (event.start, event.end)), start, end)
 
     def standing_for(self, starts: Ints, width: int, loaded: Ints) -> Floats:
         """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""

@@ -16,13 +16,14 @@ _DELETED = ("[deleted]", "[removed]")
 
 
 def times_of(rows: Rows, shape: Shape, clock: Clock) -> Integers:
-    times = np.full(len(rows), NO_TIME)
+    times = None
     for source in shape.time:
         column = rows.value(source)
         found = clock.read(tweet_id_times(column) if shape.time_from_id else column)
-        times = np.where(times == NO_TIME, found, times) if times.any() else found
-        if times.all():
+        times = found if times is None else np.where(times == NO_TIME, found, times)
+        if source is shape.time[-1] or times.all():
             break
+    assert times is not None
     return times
 
 

@@ -45,7 +45,7 @@ class Clock:
         kind = column.type
         if pa.types.is_timestamp(kind):
             ticks, per_second = to_numpy(column, np.int64), _PER_SECOND[kind.unit]
-            times = ticks * 1000 if per_second == 1 else ticks // (per_second // 1000)
+            times = ticks * 1000 if per_second == 1 else ticks if per_second == 1000 else ticks // (per_second // 1000)
             times = times if kind.tz else self._localized(times, self.zone)
         elif pa.types.is_integer(kind):
             times = self._from_numbers(to_numpy(column.cast(pa.int64(), safe=False), np.int64))
@@ -124,6 +124,8 @@ class Clock:
 
 
 def _plausible(times: Integers) -> Integers:
+    if times.min(initial=_EARLIEST) >= _EARLIEST and times.max(initial=_EARLIEST) < _LATEST:
+        return times
     return times * ((times >= _EARLIEST) & (times < _LATEST))
 
 

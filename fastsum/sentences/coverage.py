@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
+from fastsum.arrays import Ints
 from fastsum.jit import kernel, step
 from fastsum.sentences.profile import profiles
-from fastsum.sentences.spans import Span, covered, weight_bound
+from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Scene, Window
+from fastsum.sentences.worth import Worth, enter, leave, worth_of_post, worth_of_tokens
 from fastsum.text import marks as m
+from fastsum.text.content import Content
 from fastsum.text.tokens import Tokens
 
 TOLD_WORTH = 0.08  # of a word that an earlier sentence had
@@ -73,14 +75,15 @@ def _is_label(mark: int, following: int) -> bool:
 
 
 @kernel
-def best_span(tokens: Tokens, rows: Ints, spent: Ints, weights: Floats) -> tuple[float, int, int, int]:
-    """Of all runs of up to MOST_SENTENCES sentences, that with most weight times quality: (score, row, first, end)."""
+def best_span(tokens: Tokens, content: Content, rows: Ints, spent: Ints, worth: Worth) -> tuple[float, int, int, int]:
+    """Of all runs of up to MOST_SENTENCES sentences, that with most worth times quality: (score, row, first, end)."""
     ids, marks = tokens.ids, tokens.marks
     best = (0.0, 0, 0, 0)
+    enter(worth)
     for row in range(len(rows)):
         post = rows[row]
         start, stop = tokens.firsts[post], tokens.firsts[post + 1]
-        if weight_bound(ids, start, stop, weights) <= best[0] or spent[row]:
+        if worth_of_post(worth, content, post) <= best[0] or spent[row]:
             continue
         for opening in range(start, stop):
             if not marks[opening] & m.OPENS:
@@ -95,7 +98,7 @@ def best_span(tokens: Tokens, rows: Ints, spent: Ints, weights: Floats) -> tuple
                 end = closing
                 while end > first and marks[end - 1] & EDGE:
                     end -= 1
-                score = covered(ids, first, end, weights)
+                score = worth_of_tokens(worth, ids, first, end)
                 if score > best[0]:
                     score *= _quality(tokens, post, first, end)
                     if score > best[0]:
@@ -103,22 +106,18 @@ def best_span(tokens: Tokens, rows: Ints, spent: Ints, weights: Floats) -> tuple
                 sentences += 1
                 if sentences == MOST_SENTENCES:
                     break
+    leave(worth)
     return best
 
 
 def rank(window: Window) -> Iterator[Span]:
-    scene = window.scene
-    tokens, weights = scene.posts.tokens, scene.weights
-    profile = scene.shared(profiles)[window.number]
-    worth, words = profile.worth, profile.words.tolist()
-    stems = scene.shared(_stems)
-    spent = np.zeros(len(window.rows), np.uint8)
+    scene, posts = window.scene, window.scene.posts
+    profile, stems = scene.shared(profiles)[window.number], scene.shared(_stems)[window.number]
+    worth, spent = profile.first, np.zeros(len(window.rows), np.uint8)
     chosen: list[set[int]] = []
     least = 0.0
     for _ in range(window.wanted + MOST_REJECTS):
-        weights[profile.words] = worth
-        score, row, first, end = best_span(tokens, window.rows, spent, weights)
-        weights[profile.words] = 0
+        score, row, first, end = best_span(posts.tokens, posts.content, window.rows, spent, worth)
         if score <= least:
             return
         spent[row] = True
@@ -129,12 +128,17 @@ def rank(window: Window) -> Iterator[Span]:
             continue
         yield span
         if not chosen:
-            worth, least = profile.later_worth.copy(), LEAST_SHARE * score
+            worth, least = profile.later._replace(values=profile.later.values.copy()), LEAST_SHARE * score
         chosen.append(said)
-        told = {stems[word] for word in said.intersection(words)}
-        worth[[place for place, word in enumerate(words) if stems[word] in told]] *= TOLD_WORTH
+        told = {stems[word] for word in said if word in stems}
+        for place, stem in enumerate(stems.values(), 1):
+            if stem in told:
+                worth.values[place] *= TOLD_WORTH
 
 
-def _stems(scene: Scene) -> dict[int, str]:
-    words = list({word for profile in scene.shared(profiles) for word in profile.words.tolist()})
-    return dict(zip(words, scene.stems(words), strict=True))
+def _stems(scene: Scene) -> list[dict[int, str]]:
+    """Of each profile's words, in order."""
+    each = [profile.first.words.tolist() for profile in scene.shared(profiles)]
+    words = list(set().union(*each))
+    stems = dict(zip(words, scene.stems(words), strict=True))
+    return [{word: stems[word] for word in some} for some in each]

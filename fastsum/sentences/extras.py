@@ -1,19 +1,20 @@
-"""What a moment has beside its sentences: keywords, a label, and a few more of its posts."""
+"""What a moment has beside its sentences: a label, and a few more of its posts."""
 
 import numpy as np
 
 from fastsum.arrays import Floats, Ints
-from fastsum.jit import kernel
+from fastsum.jit import kernel, unsigned, wide
 from fastsum.moments.evidence import UNSEEN
-from fastsum.sentences.profile import background, profiles, surprise
-from fastsum.sentences.spans import covered, weight_bound
+from fastsum.sentences.profile import profiles, surprise
+from fastsum.sentences.usage import WAYS, background, find_use, spellings, usual_entry
 from fastsum.sentences.windows import Scene, Window
-from fastsum.summary import Burst, Sentence
+from fastsum.sentences.worth import Worth, enter, leave, worth_of_post
+from fastsum.summary import Sentence
 from fastsum.text import marks
 from fastsum.text.cleaning import readable
+from fastsum.text.content import NAMED, PLAIN, TAGGED, TAGGED_AGAIN, Content
 from fastsum.text.tokens import Tokens
 
-KEYWORDS = 6
 TOPIC_WORDS = 8
 MORE_POSTS = 4
 MORE_TOKENS = (6, 60)
@@ -21,33 +22,33 @@ LABEL_SURPRISE = 3.0
 UNFIT = marks.ABUSE | marks.LINK | marks.FOREIGN
 
 
-def spellings(scene: Scene, words: Ints, tokens: Ints) -> list[str]:
-    """The words as they were written at these tokens, unless they were stretched there."""
-    posts, found = scene.posts, []
-    owners, starts = posts.tokens.firsts.searchsorted(tokens, "right") - 1, posts.tokens.positions[tokens]
-    for plain, post, start in zip(posts.vocabulary.spell(words), owners.tolist(), starts.tolist(), strict=True):
-        written = posts.texts.encoded(post)[start : start + 4 * len(plain)].decode(errors="ignore")[: len(plain)]
-        found.append(written if written.casefold() == plain.casefold() else plain)
-    return found
-
-
-def bursts_of(window: Window) -> tuple[Burst, ...]:
-    scene = window.scene
-    profile = scene.shared(profiles)[window.number]
-    best = profile.keyword.nonzero()[0][:KEYWORDS]
-    written = spellings(scene, profile.words[best], profile.example[best])
-    return tuple(map(Burst, written, profile.posts[best].tolist(), profile.expected[best].round(1).tolist()))
+@kernel
+def _find_topic(tokens: Tokens, content: Content, kept: Ints, traits: Ints, tally: Ints, top: Ints) -> None:
+    """Fill in (posts, word, post, position) for the top hashtags, and then for the top names."""
+    for word in range(len(tally) // WAYS):
+        ways = tally[unsigned(word * WAYS) :]
+        if ways[TAGGED] + ways[TAGGED_AGAIN] <= max(top[0, -1, 0], 1) and ways[NAMED] <= max(top[1, -1, 0], 1):
+            continue
+        for kind, posts in enumerate((ways[TAGGED] + ways[TAGGED_AGAIN], ways[NAMED] * (ways[NAMED] > ways[PLAIN]))):
+            best, rival = top[kind], word
+            for rank in range(TOPIC_WORDS if posts > max(best[-1, 0], 1) and not traits[word] & marks.ABUSE else 0):
+                if posts > best[rank, 0] or rival != word:
+                    posts, best[rank, 0], rival, best[rank, 1] = best[rank, 0], posts, best[rank, 1], rival
+    for best in top:
+        for row in best:
+            if row[0]:
+                row[2], row[3] = find_use(tokens, content, kept, usual_entry(tally, wide(row[1])))
 
 
 def topic_of(scene: Scene) -> dict[str, int]:
-    """The most used hashtags and names, with their uses."""
-    counts = scene.shared(background)
+    """The most used hashtags and names, with their posts."""
+    posts, top = scene.posts, np.zeros((2, TOPIC_WORDS, 4), np.int64)
+    _find_topic(posts.tokens, posts.content, scene.kept, posts.vocabulary.table.traits, scene.shared(background), top)
     topic: dict[str, int] = {}
-    for sign, uses in ("#", counts.tagged), ("", counts.named * (counts.named > counts.plain)):
-        repeated = np.flatnonzero(uses > 1)
-        top = repeated[np.argsort(-uses[repeated], kind="stable")[:TOPIC_WORDS]]
-        written = spellings(scene, counts.words[top], counts.example[top])
-        topic |= {sign + word: count for word, count in zip(written, uses[top].tolist(), strict=True)}
+    for sign, best in zip(("#", ""), top, strict=True):
+        best = best[best[:, 0] > 0]
+        written = spellings(scene, best[:, 1], best[:, 2:])
+        topic |= {sign + word: count for word, count in zip(written, best[:, 0].tolist(), strict=True)}
     return topic
 
 
@@ -63,35 +64,33 @@ def label_of(window: Window) -> str | None:
         return None
     here = np.bincount(scene.posts.kinds[rows] + 1, minlength=len(kinds) + 1)[1:]
     elsewhere = scene.shared(_kind_totals) - here
-    rise = surprise(here, (elsewhere + UNSEEN) * len(rows) / max(len(scene.kept) - len(rows), len(rows)))
-    return kinds[rise.argmax()] if rise.max() >= LABEL_SURPRISE else None
+    expected = (elsewhere + UNSEEN) * len(rows) / max(len(scene.kept) - len(rows), len(rows))
+    rises = list(map(surprise, here.astype(float), expected))
+    return kinds[rises.index(max(rises))] if max(rises) >= LABEL_SURPRISE else None
 
 
 @kernel
-def _most_typical(tokens: Tokens, rows: Ints, weights: Floats, best: Ints, scores: Floats) -> None:
-    """Fill in the posts with most weight for the root of their length. One that ties is taken for a copy."""
+def _most_typical(tokens: Tokens, content: Content, rows: Ints, worth: Worth, best: Ints, scores: Floats) -> None:
+    """Fill in the posts with most worth for the root of their length. One that ties is taken for a copy."""
+    enter(worth)
     for post in rows:
         first, end = tokens.firsts[post], tokens.firsts[post + 1]
         if not MORE_TOKENS[0] <= end - first <= MORE_TOKENS[1] or tokens.post_marks[post] & UNFIT:
             continue
-        scale = np.sqrt(end - first + 1)
-        if weight_bound(tokens.ids, first, end, weights) <= scores[-1] * scale:
-            continue
-        score = covered(tokens.ids, first, end, weights) / scale
-        for rank in range(len(best)):
+        score = worth_of_post(worth, content, post) / np.sqrt(end - first + 1)
+        for rank in range(len(best) if score > scores[-1] else 0):
             if score == scores[rank]:
                 break
             if score > scores[rank]:
                 score, scores[rank], post, best[rank] = scores[rank], score, best[rank], post
+    leave(worth)
 
 
 def more_posts(window: Window, shown: list[int]) -> tuple[Sentence, ...]:
     scene, posts = window.scene, window.scene.posts
     profile = scene.shared(profiles)[window.number]
     best = np.full(MORE_POSTS + len(shown), -1)
-    scene.weights[profile.words] = profile.worth
-    _most_typical(posts.tokens, window.rows, scene.weights, best, np.zeros(len(best)))
-    scene.weights[profile.words] = 0
+    _most_typical(posts.tokens, posts.content, window.rows, profile.first, best, np.zeros(len(best)))
     repeats = set(map(posts.fingerprint.item, shown))
     others = [post for post in best.tolist() if post >= 0 and posts.fingerprint.item(post) not in repeats]
     return tuple(

@@ -7,11 +7,11 @@ import numpy as np
 
 from fastsum.arrays import Bools, Ints
 from fastsum.sentences.counts import WordCounts
-from fastsum.sentences.profile import count_words
 from fastsum.sentences.spans import tokens_of, whole_posts
 from fastsum.sentences.windows import Scene
-from fastsum.text.marks import ABUSE, ASKS, OPINION, PERSONAL, UNREAL
+from fastsum.text.marks import ABUSE, ASKS, FOREIGN, NO_CONTENT, OPINION, PERSONAL, UNREAL
 
+UNTELLING = NO_CONTENT | FOREIGN | ABUSE
 FEWEST_REPORTS = 3  # with fewer, a neutral tone would leave a moment untold
 
 
@@ -44,7 +44,7 @@ def _on_side(scene: Scene) -> Bools:
 
 
 def _documents(scene: Scene) -> list[WordCounts]:
-    return [count_words(scene, rows) for rows in scene.rows]
+    return [scene.counter.count(whole_posts(scene.posts.tokens, rows), UNTELLING) for rows in scene.rows]
 
 
 def _holding(scene: Scene) -> Ints:

@@ -29,11 +29,10 @@ TESTS: dict[str, Callable[[Posts, Bools], Bools]] = {
 }
 
 
-def sift(posts: Posts, among: Bools, drops: tuple[str, ...]) -> tuple[Ints, dict[str, Ints]]:
-    """The posts `among` these that are of none of the kinds to drop, and the times of those that each kind took."""
-    kept, times = among.copy(), {}
+def sift(posts: Posts, among: Bools, drops: tuple[str, ...]) -> tuple[Ints, dict[str, Bools]]:
+    """The posts `among` these that are of none of the kinds to drop, and those that each kind took."""
+    kept, dropped = among.copy(), {}
     for kind in filter(TESTS.__contains__, drops):
-        dropped = TESTS[kind](posts, kept) & kept
-        times[kind] = posts.time[dropped]
-        kept ^= dropped
-    return np.flatnonzero(kept), times
+        dropped[kind] = TESTS[kind](posts, kept) & kept
+        kept ^= dropped[kind]
+    return np.flatnonzero(kept), dropped

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastsum.arrays import Floats, Ints
-from fastsum.jit import kernel, step, unsigned
+from fastsum.jit import kernel, unsigned
 from fastsum.sentences.spans import Span, longest_sentences, tokens_of
 from fastsum.sentences.windows import MOST_REJECTS, Window
 from fastsum.text.marks import HASHTAG, NO_CONTENT
@@ -15,36 +15,25 @@ from fastsum.text.tokens import Tokens
 WEIGHTLESS = NO_CONTENT | HASHTAG
 
 
-@step
-def _is_first_use(tokens: Tokens, first: int, token: int) -> bool:
-    repeated = False
-    for earlier in range(first, token):
-        same = tokens.ids[unsigned(earlier)] == tokens.ids[unsigned(token)]
-        repeated |= same & (tokens.marks[unsigned(earlier)] & WEIGHTLESS == 0)
-    return not repeated
-
-
 @kernel
-def node_scores(tokens: Tokens, spans: Ints, weights: Floats, root: int, log_base: float, scores: Floats) -> None:
+def node_scores(
+    tokens: Tokens, spans: Ints, weights: Floats, root: int, log_base: float, last_spans: Ints, scores: Floats
+) -> None:
     """Each span's sum over its distinct words. With a `root`, a word loses log_b(weight) a step from that word."""
     for span in range(len(spans)):
         first, end = spans[span, 1], spans[span, 2]
         anchor = -1
         for token in range(end - 1, first - 1 if root > 0 else end, -1):
             anchor = token if tokens.ids[token] == root else anchor
-        total, seen = 0.0, 0
+        total = 0.0
         for token in range(first, end):
-            if tokens.marks[unsigned(token)] & WEIGHTLESS:
-                continue
-            word = tokens.ids[unsigned(token)]
-            bit = 1 << (word & 63)  # rules out most repeats without a search
-            if not seen & bit or _is_first_use(tokens, first, token):
-                weight = float(weights[unsigned(word)])
-                if root > 0:
-                    steps = abs(token - anchor) if anchor >= 0 else end - first
-                    weight = max(weight - steps * math.log(weight) / math.log(log_base), 0.0)
-                total += weight
-            seen |= bit
+            word, counts = unsigned(tokens.ids[unsigned(token)]), tokens.marks[unsigned(token)] & WEIGHTLESS == 0
+            weight = float(weights[word]) * (counts & (last_spans[word] != span + 1))
+            last_spans[word] = max(last_spans[word], (span + 1) * counts)
+            if root > 0 and weight > 0:
+                steps = abs(token - anchor) if anchor >= 0 else end - first
+                weight = max(weight - steps * math.log(weight) / math.log(log_base), 0.0)
+            total += weight
         scores[span] = total
 
 
@@ -83,7 +72,15 @@ def score_sentences(window: Window, spans: Ints) -> Floats:
     root = nodes.words.item(nodes.uses.argmax()) if settings.distance_penalty and len(nodes.words) else 0
     scores = np.empty(len(spans))
     scene.weights[nodes.words] = nodes.uses
-    node_scores(scene.posts.tokens, spans, scene.weights, root, settings.log_base, scores)
+    node_scores(
+        scene.posts.tokens,
+        spans,
+        scene.weights,
+        root,
+        settings.log_base,
+        np.zeros(len(scene.weights), np.int32),
+        scores,
+    )
     scene.weights[nodes.words] = 0
     if settings.edge_weights != "none":
         scores += edge_scores(scene.posts.tokens, spans, settings.edge_weights == "content")

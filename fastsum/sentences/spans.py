@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints, ranges
-from fastsum.jit import kernel, step, unsigned
+from fastsum.arrays import Ints, ranges
+from fastsum.jit import kernel, unsigned
 from fastsum.text.marks import DANGLING, HASHTAG, LINK, MENTION, OPENS
 from fastsum.text.tokens import Tokens
 
@@ -16,28 +16,6 @@ class Span(NamedTuple):
     post: int
     first: int  # token
     end: int
-
-
-@step
-def weight_bound(ids: Ints, first: int, end: int, weights: Floats) -> float:
-    """At least `covered`, and much quicker."""
-    total = 0.0
-    for token in range(first, end):
-        total += weights[unsigned(ids[unsigned(token)])]
-    return total
-
-
-@step
-def covered(ids: Ints, first: int, end: int, weights: Floats) -> float:
-    """The sum of the weights of the distinct words, of which few have any."""
-    total = 0.0
-    for token in range(first, end):
-        weight = weights[unsigned(ids[unsigned(token)])]
-        if weight > 0:
-            for earlier in range(first, token):
-                weight = 0 if ids[earlier] == ids[token] else weight
-            total += weight
-    return total
 
 
 @kernel

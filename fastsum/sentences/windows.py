@@ -40,9 +40,13 @@ class Scene:
         return self._shared[work]
 
     @cached_property
+    def times(self) -> Ints:
+        return self.posts.time[self.kept]
+
+    @cached_property
     def rows(self) -> list[Ints]:
         """Each event's share of `kept`."""
-        edges = self.posts.time[self.kept].searchsorted([(event.start, event.end) for event in self.events])
+        edges = self.times.searchsorted([(event.start, event.end) for event in self.events])
         return [self.kept[first:end] for first, end in edges.tolist()]
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
+from fastsum.arrays import Ints, view_of
 from fastsum.clock import MINUTE
 from fastsum.jit import kernel
 
@@ -25,26 +25,31 @@ class Census(NamedTuple):
 @kernel
 def _count_runs(time: Ints, minutes: Ints, posts: Ints) -> int:
     """Count each run of times in one minute. Returns the number of runs, or -1 if the minutes ever go back."""
-    runs = 0
-    for moment in time:
-        minute = moment // MINUTE
-        if runs == 0 or minute > minutes[runs - 1]:
-            minutes[runs], posts[runs] = minute, 0
+    runs = start = end = 0
+    for place, moment in enumerate(time):
+        if not start <= moment < end:
+            if runs and moment < start:
+                return -1
+            minutes[runs], posts[runs] = moment // MINUTE, place
+            start, end = minutes[runs] * MINUTE, (minutes[runs] + 1) * MINUTE
             runs += 1
-        elif minute < minutes[runs - 1]:
-            return -1
-        posts[runs - 1] += 1
+    for run in range(runs):
+        posts[run] = (posts[run + 1] if run + 1 < runs else len(time)) - posts[run]
     return runs
+
+
+def _constant(time: Ints) -> Ints:
+    return view_of(np.ascontiguousarray(time, np.int64).data, np.int64, 0, len(time))
 
 
 def take_census(time: Ints) -> tuple[Census, Ints | None]:
     """The histogram of these times, and the order that sorts them by minute unless they are so already."""
-    time = np.require(time, np.int64, ["C", "W"])
+    time = _constant(time)
     minutes, posts = np.empty((2, len(time)), np.int64)
     order = None
     if (runs := _count_runs(time, minutes, posts)) < 0:
         order = np.argsort(time).astype(np.int32)
-        runs = _count_runs(time[order], minutes, posts)
+        runs = _count_runs(_constant(time[order]), minutes, posts)
     return Census(minutes[:runs].copy(), posts[:runs].copy()), order
 
 

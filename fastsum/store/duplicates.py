@@ -41,7 +41,7 @@ def mark_duplicates(archive: Archive) -> Census:
         ends = np.cumsum([len(piece.rows) for piece in pieces])
         for piece, repeated in zip(pieces, np.split(_repeated(pieces), ends[:-1]), strict=True):
             found[piece.run].append(piece.rows[repeated].astype(np.int32))
-            counts.append(take_census(piece.numbers("time")[repeated])[0])
+            counts.append(take_census(piece.numbers.time[piece.rows[repeated]])[0])
     for run, rows in found.items():
         run.duplicates = np.concatenate(rows)
     return add_up(counts)
@@ -64,7 +64,7 @@ def _repeated(pieces: list[Piece]) -> Ints:
 def _keys(piece: Piece) -> Ints:
     # Odd multipliers keep the three parts from cancelling each other.
     ids = fingerprints(piece.strings("id"))
-    return piece.numbers("fingerprint") + ids * 3 + piece.numbers("time") * 0x2545F4914F6CDD1D
+    return piece.numbers.fingerprint[piece.rows] + ids * 3 + piece.numbers.time[piece.rows] * 0x2545F4914F6CDD1D
 
 
 def without_duplicates(batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -75,14 +75,14 @@ def without_duplicates(batches: Iterable[Batch]) -> Iterator[Batch]:
         mark_duplicates(archive)
         for run in archive.runs:
             if piece := run.piece(run.census.minutes[:1], run.census.minutes[-1:] + 1):
-                flags = piece.numbers("flags")
+                flags = piece.numbers.flags[piece.rows]
                 known = {
                     name: piece.strings(name)
                     for name in ("author", "id", "language")
                     if name in piece.table.schema.names
                 }
                 yield Batch(
-                    piece.numbers("time"),
+                    piece.numbers.time[piece.rows],
                     piece.strings("text"),
                     flags & REPOST > 0,
                     flags & REPLY > 0,

@@ -8,32 +8,17 @@ import numpy as np
 import pyarrow as pa
 
 from fastsum.arrays import Bools, Ints
-from fastsum.clock import MINUTE, to_datetime
+from fastsum.clock import to_datetime
 from fastsum.read import permalink
-from fastsum.store.census import Census
-from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece, numbers_of
+from fastsum.store.rows import AUTHOR, FINGERPRINT, FLAGS, TIME, in_content_order
+from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece
 from fastsum.summary import Sentence
+from fastsum.text.content import Content, content_of
 from fastsum.text.copies import judge_copies
 from fastsum.text.fingerprints import fingerprints
 from fastsum.text.foreign import find_foreign
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.strings import locate
-
-SAMPLE_BITS = 16
-
-
-def sample(piece: Piece, crowds: Census, max_rate: int, unloaded: int) -> Piece:
-    """Of a minute with more than `max_rate` posts, about that many, chosen by a hash of their text.
-
-    Posts with a flag in `unloaded` are left out.
-    """
-    keep = piece.numbers("flags") & unloaded == 0
-    first, last = piece._replace(rows=piece.rows[[0, -1]]).numbers("time") // MINUTE
-    if (sizes := crowds.dense(first, last + 1)).max() > max_rate:
-        crowd = sizes[piece.numbers("time") // MINUTE - first]
-        keep &= piece.numbers("fingerprint") % (1 << SAMPLE_BITS) * crowd < max_rate << SAMPLE_BITS
-        return piece._replace(rows=piece.rows[keep]).unmapped()
-    return piece if keep.all() else piece._replace(rows=piece.rows[keep])
 
 
 class Posts:
@@ -43,18 +28,11 @@ class Posts:
         self.lexicon = lexicon
         self._pieces = pieces
         self._piece_starts = [0, *accumulate(len(piece.rows) for piece in pieces)]
-        time, prints, flags = (numbers_of(pieces, column) for column in ("time", "fingerprint", "flags"))
-        authors = self._author_hashes()
-        # One sort key: the time, then as many of the hash's top bits as there is room for.
-        since = time - time.min(initial=np.iinfo(np.int64).max)
-        spare = 62 - int(since.max(initial=0)).bit_length()
-        self._order = np.argsort(
-            since << spare | (prints + authors + (flags.astype(np.int64) << 57)) >> 63 - spare & (1 << spare) - 1
-        )
-        self.time: Ints = time[self._order]
-        self.flags: Ints = flags[self._order].astype(np.uint8)
-        self.fingerprint: Ints = prints[self._order]
-        self.author: Ints = authors[self._order]  # a hash, or 0
+        self._order, columns = in_content_order(pieces, self._author_hashes())
+        self.time: Ints = columns[TIME]
+        self.flags: Ints = columns[FLAGS].astype(np.uint8)
+        self.fingerprint: Ints = columns[FINGERPRINT]
+        self.author: Ints = columns[AUTHOR]  # a hash, or 0
         texts = locate([piece.table["text"] for piece in pieces], [piece.rows for piece in pieces])
         self.texts = texts.take(self._order)
         self.tokens, self.vocabulary = lexicon.tokenize(self.texts, self.fingerprint)
@@ -68,6 +46,10 @@ class Posts:
             if "author" in piece.table.schema.names:
                 hashes[start : start + len(piece.rows)] = fingerprints(piece.strings("author"))
         return hashes
+
+    @cached_property
+    def content(self) -> Content:
+        return content_of(self.tokens, len(self.vocabulary))
 
     @cached_property
     def spam(self) -> Bools:

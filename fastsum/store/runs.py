@@ -16,6 +16,7 @@ from fastsum.text.strings import locate
 
 # The bits of a post's flags.
 REPOST, REPLY, LINKED, OTHER_LANGUAGE = 1, 2, 4, 8
+FLAG_VALUES = 16
 KIND_FLAGS = {"repost": REPOST, "reply": REPLY, "link": LINKED}  # kinds of post that are known before tokenizing
 
 
@@ -50,30 +51,35 @@ class SpillFile:
             self._file.close()
 
 
+class Numbers(NamedTuple):
+    time: Ints
+    flags: Ints
+    fingerprint: Ints
+
+
+def _numbers_in(table: pa.RecordBatch) -> Numbers:
+    return Numbers._make(to_numpy(table[name], np.uint8 if name == "flags" else np.int64) for name in Numbers._fields)
+
+
 class Piece(NamedTuple):
     """Some rows of a run."""
 
     run: "Run"
     table: pa.RecordBatch
+    numbers: Numbers  # of all the table's rows
     rows: Ints
-
-    def numbers(self, column: str) -> Ints:
-        return to_numpy(self.table[column], np.uint8 if column == "flags" else np.int64)[self.rows]
 
     def unmapped(self) -> "Piece":
         """For a sample, whose few rows would otherwise keep every page of a spilled run in memory."""
         if not self.run.spilled:
             return self
-        return Piece(self.run, self.table.take(to_arrow(self.rows)), np.arange(len(self.rows)))
+        table = self.table.take(to_arrow(self.rows))
+        return Piece(self.run, table, _numbers_in(table), np.arange(len(self.rows)))
 
     def strings(self, column: str) -> pa.Array:
         if column not in self.table.schema.names:
             return pa.nulls(len(self.rows), pa.large_string())
         return take_rows(self.table[column], self.rows).cast(pa.large_string())
-
-
-def numbers_of(pieces: list[Piece], column: str) -> Ints:
-    return np.concatenate([piece.numbers(column) for piece in pieces]) if pieces else np.empty(0, np.int64)
 
 
 class Run:
@@ -134,4 +140,5 @@ class Run:
             rows = rows[~np.isin(rows, self.duplicates)]
         if not len(rows):
             return None
-        return Piece(self, self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table, rows)
+        table = self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table
+        return Piece(self, table, _numbers_in(table), rows)

@@ -27,7 +27,7 @@ UNREAL = 1 << 20  # "if", "should", "hope": what follows has not happened
 DANGLING = 1 << 21  # no complete sentence ends on it
 VERB = 1 << 22  # a common verb, or one that ends as English verbs do
 TERM = 1 << 23  # in the user's vocabulary of events
-PHRASE = 1 << 24  # the longest word of some phrase to look for: a post without one has no phrase
+PHRASE = 1 << 24  # the rarest word of some phrase to look for: a post without one has no phrase
 
 NOT_PROSE = LINK | MENTION | SYMBOL
 NO_CONTENT = NOT_PROSE | STOP

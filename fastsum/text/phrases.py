@@ -9,7 +9,7 @@ import numpy as np
 from fastsum.arrays import Bools, Ints, strings
 from fastsum.errors import InputError
 from fastsum.jit import kernel, unsigned
-from fastsum.text.marks import LINK, PHRASE
+from fastsum.text.marks import LINK, PHRASE, STOP
 from fastsum.text.strings import locate
 from fastsum.text.tokens import Tokens, tokenize
 from fastsum.text.vocabulary import Vocabulary
@@ -58,11 +58,15 @@ class Phrases:
         self._alone = np.full(len(vocabulary) + 1, NO_MATCH, np.int32)  # the last entry stands for all later words
         self._roles = np.zeros(len(vocabulary) + 1, np.uint8)
         self._automaton = ahocorasick.Automaton()
+
+        def rarity(word: int) -> int:
+            return 0 if vocabulary.table.traits[word] & STOP else len(vocabulary[word])
+
         for number, (first, end) in enumerate(pairwise(tokens.firsts.tolist())):
             words = tokens.ids[first:end]
             if not len(words) or tokens.post_marks[number] & LINK:
                 raise InputError(f"cannot match {phrases[number]!r}: give words, hashtags or @names, and no links")
-            vocabulary.table.traits[max(words.tolist(), key=lambda word: len(vocabulary[word]))] |= PHRASE
+            vocabulary.table.traits[max(words.tolist(), key=rarity)] |= PHRASE
             if len(words) == 1:
                 self._alone[words] = number
                 continue

@@ -130,6 +130,19 @@ def _hash_words(keys: Ints, hashes: Ints) -> None:
         hashes[word] = scramble(keys[2 * word], keys[2 * word + 1])
 
 
+@kernel
+def _spell(starts: Ints, spellings: Ints, words: Ints, text: Ints) -> int:
+    """Write as many words as fit, each followed by a space, and return the room that all need."""
+    size = 0
+    for word in words:
+        length = starts[word + 1] - starts[word]
+        if size + length < len(text):
+            copy_bytes(text, size, spellings, starts[word], length)
+            text[size + length] = ord(" ")
+        size += length + 1
+    return size
+
+
 class Vocabulary:
     """Words by id. Not for sharing between threads: each slice of time takes a copy."""
 
@@ -152,9 +165,11 @@ class Vocabulary:
         return self.table.spellings[starts.item(word) : starts.item(word + 1)].tobytes().decode()
 
     def spell(self, words: Ints | list[int]) -> list[str]:
-        starts, spellings = self.table.starts, self.table.spellings.data
-        edges = zip(starts[words].tolist(), starts[1:][words].tolist(), strict=True)
-        return [str(spellings[start:end], "utf-8") for start, end in edges]
+        words, table = np.ascontiguousarray(words, np.int64), self.table
+        text = np.empty(len(words) * WIDTH, np.uint8)
+        while (size := _spell(table.starts, table.spellings, words, text)) > len(text):
+            text = np.empty(size, np.uint8)
+        return str(text.data[:size], "utf-8").split(" ")[:-1]
 
     def hashes(self) -> Ints:
         """A number for each word that, unlike its id, does not depend on which posts came first."""
