@@ -24,7 +24,7 @@ def to_arrow(values: NDArray[Any]) -> pa.Array:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
-def view_of(buffer: pa.Buffer | None, dtype: Any, start: int, count: int) -> NDArray[Any]:
+def view_of(buffer: pa.Buffer | memoryview | None, dtype: Any, start: int, count: int) -> NDArray[Any]:
     """Always read-only, since numba would compile for each kind."""
     return np.frombuffer(memoryview(buffer or b"").toreadonly(), dtype, start + count)[start:]
 

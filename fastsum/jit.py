@@ -24,7 +24,7 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 # numba notices changes only in a kernel's own file. These are the files that kernels elsewhere take code or
 # constants from, so their checksum goes into every cache name.
 _SHARED = """
-    jit clock text/marks text/vector text/vocabulary text/characters text/words text/tokens text/copies text/content
+    jit clock text/marks vector text/vocabulary text/characters text/words text/tokens text/copies text/content
     sentences/worth sentences/usage moments/evidence
 """
 _EDITION = zlib.crc32(b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SHARED.split()))

@@ -48,6 +48,8 @@ class HeadStart:
             raise OutOfOrderError
         if not len(minutes) or minutes[-1] < end or len(self._archive.runs) > MOST_RUNS:
             return
+        if all(held.span[0] + QUIET_MINUTES >= minutes[0] for held in self._archive.runs):
+            return  # nothing held is old enough to be over, as with rows in random order
         survey = Survey(self._request, total, add_up(run.census for run in self._archive.runs)).within(
             end, minutes[-1] + 1
         )

@@ -62,7 +62,7 @@ class Intake:
             if batch.language is None or self.request.settings.language == ANY
             else self._other_language(batch.language)
         )
-        return Run(replace(batch, language=None), labelled, written, blank=self.method.unloaded * blank)
+        return Run(replace(batch, language=None), labelled, written, blank=self.method.unloaded if blank else None)
 
     def _other_language(self, labels: pa.Array) -> Bools:
         coded = labels.dictionary_encode("encode")

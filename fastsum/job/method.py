@@ -17,17 +17,18 @@ from fastsum.sentences.extras import label_of, more_posts
 from fastsum.sentences.narrowing import Corpus, narrow
 from fastsum.sentences.noise import sift
 from fastsum.sentences.profile import profiles
-from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
+from fastsum.store.credits import quote
 from fastsum.store.posts import Posts
 from fastsum.store.rows import Held
 from fastsum.store.runs import KIND_FLAGS, REPOST
-from fastsum.summary import Moment
+from fastsum.summary import Moment, Sentence
 from fastsum.text.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
 from fastsum.text.terms import load_terms
 
+Quotes = tuple[Sentence, ...]
 HYBRID_KEYWORDS = 10  # the first paper runs Hybrid TF-IDF with its keyword filter
 
 
@@ -77,27 +78,32 @@ class Method:
 
     def moments(self, scene: Scene, held: Held, stretch: int = 0) -> list[Moment]:
         """An event for which no sentence is left is no moment."""
-        moments = []
-        for number, event in enumerate(scene.events):
+        told, said = [], []
+        for number in range(len(scene.events)):
             window = Window(scene, number, narrow(scene, number, self.keyword_filter, self.corpus), self.wanted)
-            spans = list(islice(self.rank(window), self.wanted)) if len(window.rows) else []
-            if spans:
-                moments.append(_moment(window, spans, held.before[event.end] - held.before[event.start], stretch))
-        return moments
+            if spans := list(islice(self.rank(window), self.wanted)) if len(window.rows) else []:
+                more = more_posts(window, [span.post for span in spans])
+                said += [*((span.post, window.text(span)) for span in spans), *more]
+                told.append((window, len(spans), len(more)))
+        quotes = iter(quote(scene.posts, said))  # all at once, since each call on Arrow has a fixed cost
+        return [
+            _moment(window, tuple(islice(quotes, sentences)), tuple(islice(quotes, others)), held, stretch)
+            for window, sentences, others in told
+        ]
 
 
-def _moment(window: Window, spans: list[Span], posts: int, stretch: int) -> Moment:
+def _moment(window: Window, sentences: Quotes, more: Quotes, held: Held, stretch: int) -> Moment:
     event, bursts = window.event, window.scene.shared(profiles)[window.number].bursts
     return Moment(
         time=to_datetime(event.time),
         start=to_datetime(event.start),
         end=to_datetime(event.end),
-        posts=posts,
+        posts=held.before[event.end] - held.before[event.start],
         stretch=stretch,
         strength=round(float(event.strength), 2),
         keywords=tuple(burst.word for burst in bursts),
-        sentences=tuple(window.scene.posts.quote(span.post, window.text(span)) for span in spans),
+        sentences=sentences,
         label=label_of(window),
         bursts=bursts,
-        more=more_posts(window, [span.post for span in spans]),
+        more=more,
     )

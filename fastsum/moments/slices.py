@@ -15,6 +15,7 @@ from fastsum.store.archive import Archive
 from fastsum.store.census import Census
 from fastsum.store.posts import Posts
 from fastsum.store.rows import Held, count_held, sample
+from fastsum.store.runs import Piece
 from fastsum.text.lexicon import Lexicon
 
 
@@ -52,6 +53,7 @@ class Slice:
     after: int = 0  # live: the moments that were sure by this time have been reported
     strongest: float = 0.0  # live: of the moments reported so far
     loading_seconds: float = 0.0
+    _in_use: list[Piece] = field(default_factory=list, repr=False)  # those whose whole tables the posts hold on to
 
     def minute(self, index: int) -> int:
         """The time at which `volume[index]` begins."""
@@ -59,10 +61,7 @@ class Slice:
 
     @cached_property
     def posts(self) -> Posts:
-        return self._load(*self._minutes())
-
-    def _minutes(self) -> tuple[Ints, Ints]:
-        return np.array([self.start // MINUTE]), np.array([-(-self.end // MINUTE)])
+        return self._load(self._pieces())
 
     def posts_of(self, events: list[Event]) -> Posts:
         """Posts that include those of these events."""
@@ -70,19 +69,26 @@ class Slice:
             return self.posts
         spans = (range(max(e.start, self.start) // MINUTE, -(-min(e.end, self.end) // MINUTE)) for e in events)
         minutes = np.array(sorted(set().union(*spans)), np.int64)
-        return self._load(minutes, minutes + 1)
+        return self._load(self.supply.archive.pieces(minutes, minutes + 1))
 
-    def _load(self, firsts: Ints, ends: Ints) -> Posts:
-        archive, crowds, _, lexicon, max_rate, unloaded = self.supply
+    def _pieces(self) -> Iterable[Piece]:
+        first, end = np.array([[self.start // MINUTE], [-(-self.end // MINUTE)]])
+        return self.supply.archive.pieces(first, end, self._in_use)
+
+    def _load(self, pieces: Iterable[Piece]) -> Posts:
+        _, crowds, _, lexicon, max_rate, unloaded = self.supply
         start = thread_time()
-        posts = Posts([sample(piece, crowds, max_rate, unloaded) for piece in archive.pieces(firsts, ends)], lexicon)
+        samples = []
+        for piece in pieces:
+            samples.append(sample(piece, crowds, max_rate, unloaded))
+            self._in_use += [piece] * (samples[-1].table is piece.table)
+        posts = Posts(samples, lexicon)
         self.loading_seconds += thread_time() - start
         return posts
 
     def held(self, events: list[Event], start: int = 0, end: int = 0) -> Held:
         """Counts of all its posts: before each edge of these events, and by their flags from `start` to `end`."""
-        pieces = self.supply.archive.pieces(*self._minutes())
-        return count_held(pieces, (edge for event in events for edge in (event.start, event.end)), start, end)
+        return count_held(self._pieces(), (edge for event in events for edge in (event.start, event.end)), start, end)
 
     def standing_for(self, starts: Ints, width: int, loaded: Ints) -> Floats:
         """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""

@@ -3,8 +3,9 @@
 Arrow's parser does not ask: after a quote that is never closed, it takes the following rows as part of that text.
 """
 
+import sys
+
 import numpy as np
-from numpy.typing import NDArray
 
 from fastsum.read import arrays
 
@@ -12,9 +13,12 @@ _SAMPLE_BYTES = 1 << 19
 
 
 def quotes_are_sound(block: memoryview, separator: str, backslash: bool) -> bool:
-    if not backslash and _quotes_pair_up(np.frombuffer(block, np.uint8), ord(separator)):
-        return True
-    # The full grammar also allows a quote within an unquoted cell, and takes four times as long.
+    if not backslash and "fastsum.vector" in sys.modules:  # reading does not wait for numba
+        from fastsum.read.csv_pairs import quotes_pair_up
+
+        if quotes_pair_up(block, separator):
+            return True
+    # The full grammar also allows a quote within an unquoted cell, and takes twenty times as long.
     edge = rf"\x{ord(separator):02x}\r\n"
     quoted = r'"(?:[^"\\]|""|\\(?s:.))*"' if backslash else r'"(?:[^"]|"")*"'
     cell = rf'(?:{quoted}|[^"{edge}][^{edge}]*)?'
@@ -28,10 +32,3 @@ def quotes_nothing(block: memoryview, separator: str) -> bool:
     neighbours = data.take([quotes - 1, quotes + 1], mode="clip")
     bare = ~np.isin(neighbours, list(f'"\\\r\n{separator}'.encode())).any(axis=0)
     return bool(bare.sum() > (neighbours[1] == ord('"')).sum())
-
-
-def _quotes_pair_up(data: NDArray[np.uint8], separator: int) -> bool:
-    """True if every second quote is followed by a quote, a separator or a line end."""
-    quotes = arrays.positions(data, np.equal, ord('"'))
-    following = data.take(quotes[1::2] + 1, mode="clip")
-    return len(quotes) % 2 == 0 and not following.tobytes().translate(None, b'"\r\n%c' % separator)

@@ -9,7 +9,6 @@ from fastsum.sentences.profile import profiles, surprise
 from fastsum.sentences.usage import WAYS, background, find_use, spellings, usual_entry
 from fastsum.sentences.windows import Scene, Window
 from fastsum.sentences.worth import Worth, enter, leave, worth_of_post
-from fastsum.summary import Sentence
 from fastsum.text import marks
 from fastsum.text.cleaning import readable
 from fastsum.text.content import NAMED, PLAIN, TAGGED, TAGGED_AGAIN, Content
@@ -86,14 +85,15 @@ def _most_typical(tokens: Tokens, content: Content, rows: Ints, worth: Worth, be
     leave(worth)
 
 
-def more_posts(window: Window, shown: list[int]) -> tuple[Sentence, ...]:
+def more_posts(window: Window, shown: list[int]) -> list[tuple[int, str]]:
+    """Typical ones, each with its text."""
     scene, posts = window.scene, window.scene.posts
     profile = scene.shared(profiles)[window.number]
     best = np.full(MORE_POSTS + len(shown), -1)
     _most_typical(posts.tokens, posts.content, window.rows, profile.first, best, np.zeros(len(best)))
     repeats = set(map(posts.fingerprint.item, shown))
     others = [post for post in best.tolist() if post >= 0 and posts.fingerprint.item(post) not in repeats]
-    return tuple(
-        posts.quote(post, readable(posts.texts.encoded(post).decode(), posts.reposts.item(post)))
+    return [
+        (post, readable(posts.texts.encoded(post).decode(), posts.reposts.item(post)))
         for post in sorted(others[:MORE_POSTS])
-    )
+    ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
+from fastsum.arrays import Bools, Floats, Ints
 from fastsum.jit import kernel, unsigned
 from fastsum.sentences.spans import Span, longest_sentences, tokens_of
 from fastsum.sentences.windows import MOST_REJECTS, Window
@@ -50,17 +50,14 @@ def edge_scores(tokens: Tokens, spans: Ints, content_only: bool) -> Floats:
 
 
 @kernel
-def best_disjoint(tokens: Tokens, spans: Ints, scores: Floats, used: Ints) -> int:
-    """The best span with no weighted word in the bitset `used`, or -1. The first wins a tie."""
+def best_disjoint(tokens: Tokens, spans: Ints, scores: Floats, used: Bools) -> int:
+    """The best span with no weighted word that is `used`, or -1. The first wins a tie."""
     best, best_score = -1, 0.0
     for span in range(len(spans)):
         if scores[span] > best_score:
             clash = False
             for token in range(spans[span, 1], spans[span, 2]):
-                word = tokens.ids[unsigned(token)]
-                clash |= (used[unsigned(word >> 6)] >> (word & 63) & 1 == 1) & (
-                    tokens.marks[unsigned(token)] & WEIGHTLESS == 0
-                )
+                clash |= used[unsigned(tokens.ids[unsigned(token)])] & (tokens.marks[unsigned(token)] & WEIGHTLESS == 0)
             if not clash:
                 best, best_score = span, scores[span]
     return best
@@ -98,9 +95,9 @@ def rank(window: Window) -> Iterator[Span]:
 
 
 def _without_shared_stems(window: Window, spans: Ints, scores: Floats) -> Iterator[Span]:
-    """Words are stemmed only when their sentence is about to win; one whose stem is taken then joins the bitset."""
+    """Words are stemmed only when their sentence is about to win; one whose stem is taken is then barred."""
     scene, tokens = window.scene, window.scene.posts.tokens
-    used = np.zeros(len(scene.posts.vocabulary) // 64 + 1, np.int64)
+    used = np.zeros(len(scene.weights), bool)
     taken: set[str] = set()
     for _ in range(window.wanted + MOST_REJECTS):
         if (best := best_disjoint(tokens, spans, scores, used)) < 0:
@@ -116,4 +113,4 @@ def _without_shared_stems(window: Window, spans: Ints, scores: Floats) -> Iterat
         elif not barred:
             scores[scene.posts.fingerprint[spans[:, 0]] == scene.posts.fingerprint[span.post]] = 0
         for word in barred:
-            used[word >> 6] |= np.int64(1) << (word & 63)
+            used[word] = True

@@ -10,7 +10,7 @@ from fastsum.sentences.phrase_graph import WEIGHTLESS
 from fastsum.sentences.spans import Span, longest_sentences, tokens_of
 from fastsum.sentences.windows import Window
 from fastsum.text.tokens import Tokens
-from fastsum.text.vector import scramble
+from fastsum.vector import scramble
 
 MOST_ROOTS = 20  # tried for one moment
 

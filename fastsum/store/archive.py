@@ -1,10 +1,8 @@
 """All the runs of one job."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from typing import Self
-
-import numpy as np
 
 from fastsum.arrays import Ints
 from fastsum.store.census import Census, add_up
@@ -39,7 +37,7 @@ class Archive:
     def release(self, first: int, end: int) -> "Archive":
         """Keep only the count of the runs that lie within these minutes. Returns an archive that still has them."""
         former = copy(self)
-        within = {run for run in self.runs if first <= run.census.minutes[0] and run.census.minutes[-1] < end}
+        within = {run for run in self.runs if first <= run.span[0] and run.span[1] < end}
         self._released += [run.census for run in within]
         self.runs = [run for run in self.runs if run not in within]
         self.size = sum(run.size for run in self.runs)
@@ -48,9 +46,10 @@ class Archive:
     def census(self) -> Census:
         return add_up([*self._released, *(run.census for run in self.runs)])
 
-    def pieces(self, firsts: Ints, ends: Ints) -> Iterator[Piece]:
+    def pieces(self, firsts: Ints, ends: Ints, known: Iterable[Piece] = ()) -> Iterator[Piece]:
         """The posts in these ranges of minutes, which ascend and do not overlap."""
-        first, end = np.min(firsts, initial=np.iinfo(np.int64).max), np.max(ends, initial=0)
+        first, end = (int(firsts[0]), int(ends[-1])) if len(firsts) else (0, 0)
+        mapped = {piece.run: piece for piece in known}
         for run in self.runs:
-            if run.census.minutes[0] < end and run.census.minutes[-1] >= first and (piece := run.piece(firsts, ends)):
+            if run.span[0] < end and run.span[1] >= first and (piece := run.piece(firsts, ends, mapped.get(run))):
                 yield piece

@@ -42,13 +42,22 @@ def _constant(time: Ints) -> Ints:
     return view_of(np.ascontiguousarray(time, np.int64).data, np.int64, 0, len(time))
 
 
+def _by_minute(time: Ints) -> Ints:
+    """numpy sorts 16 bits in linear time, and most recordings span fewer minutes than that."""
+    minutes = time // MINUTE - time.min() // MINUTE
+    order = minutes.astype(np.uint16).argsort(kind="stable")
+    for shift in range(16, int(minutes.max()).bit_length(), 16):
+        order = order[(minutes[order] >> shift).astype(np.uint16).argsort(kind="stable")]
+    return order
+
+
 def take_census(time: Ints) -> tuple[Census, Ints | None]:
     """The histogram of these times, and the order that sorts them by minute unless they are so already."""
     time = _constant(time)
     minutes, posts = np.empty((2, len(time)), np.int64)
     order = None
     if (runs := _count_runs(time, minutes, posts)) < 0:
-        order = np.argsort(time).astype(np.int32)
+        order = _by_minute(time)
         runs = _count_runs(_constant(time[order]), minutes, posts)
     return Census(minutes[:runs].copy(), posts[:runs].copy()), order
 

@@ -2,6 +2,7 @@
 
 import mmap
 import tempfile
+from functools import cached_property
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -89,56 +90,73 @@ class Run:
         other_language: Bools | None = None,
         written: Ints | None = None,
         *,
-        blank: int = 0,
+        blank: int | None = None,
     ) -> None:
         """`written` are the posts' own times, where a live stream counts late ones at another.
 
-        The text of posts with a flag in `blank` is not kept.
+        Given `blank`, the run is made compact: in order of minute, and without the text of posts with those flags.
         """
         self.origin, self.platform = batch.origin, batch.platform
         self.census, self._order = take_census(batch.time)
         self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self.spilled: tuple[SpillFile, int, int] | None = None
-        texts = locate([batch.text])
-        hashes, linked = skim(texts)
+        hashes, linked = skim(locate([batch.text]))
         flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
         if other_language is not None:
             flags |= other_language * np.uint8(OTHER_LANGUAGE)
-        unwanted = flags & blank != 0
         columns = {
             "time": to_arrow(batch.time),
             "flags": to_arrow(flags),
             "fingerprint": to_arrow(hashes),
-            "text": texts._replace(lengths=texts.lengths * ~unwanted).copied() if unwanted.any() else batch.text,
+            "text": batch.text,
             "author": batch.author,
             "id": batch.id,
             "language": batch.language,
             "written": None if written is None else to_arrow(written),
         }
-        if unwanted.any():  # a column that DuckDB made keeps all its siblings alive, the whole text among them
-            columns |= {
-                name: pa.concat_arrays([columns[name]]) for name in ("author", "id") if columns[name] is not None
-            }
         self._table = pa.record_batch({name: values for name, values in columns.items() if values is not None})
+        if blank is not None:
+            self._compact(blank)
+
+    def _compact(self, blank: int) -> None:
+        table, order = self._table, self._order
+        unwanted = _numbers_in(table).flags & blank != 0
+        if order is None and not unwanted.any():
+            return
+        rows = np.arange(len(table)) if order is None else order
+        texts = locate([table["text"]], [rows])
+        texts.lengths[unwanted[rows]] = 0
+        # All are copied: a column that DuckDB made keeps its siblings alive, the whole text among them.
+        others = table.drop_columns("text")
+        others = pa.concat_batches([others]) if order is None else others.take(to_arrow(order))
+        self._table, self._order = others.append_column("text", texts.copied()), None
+
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        """Its first and last minute."""
+        return self.census.minutes.item(0), self.census.minutes.item(-1)
 
     @property
     def size(self) -> int:
         return 0 if self.spilled else self._table.get_total_buffer_size()
 
     def spill(self, file: SpillFile) -> None:
-        table = self._table if self._order is None else self._table.take(to_arrow(self._order))
-        self.spilled = (file, *file.write(table))
+        self._compact(0)
+        self.spilled = (file, *file.write(self._table))
         self._table = self._order = None
 
-    def piece(self, firsts: Ints, ends: Ints) -> Piece | None:
-        """The rows in these ranges of minutes."""
-        rows = ranges(*self._starts[np.searchsorted(self.census.minutes, (firsts, ends))])
-        if self._order is not None:
-            rows = self._order[rows].astype(np.int64)
-        if len(self.duplicates):
-            rows = rows[~np.isin(rows, self.duplicates)]
-        if not len(rows):
+    def rows_in(self, firsts: Ints, ends: Ints) -> Ints:
+        """Those in these ranges of minutes."""
+        rows = ranges(*self._starts[self.census.minutes.searchsorted((firsts, ends))])
+        rows = rows if self._order is None else self._order[rows]
+        return rows[~np.isin(rows, self.duplicates)] if len(self.duplicates) else rows
+
+    def piece(self, firsts: Ints, ends: Ints, known: Piece | None = None) -> Piece | None:
+        """A `known` piece of this run spares mapping it again."""
+        if not len(rows := self.rows_in(firsts, ends)):
             return None
+        if known:
+            return known._replace(rows=rows)
         table = self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table
         return Piece(self, table, _numbers_in(table), rows)

@@ -7,7 +7,7 @@ from fastsum.clock import MINUTE, SECOND
 from fastsum.jit import kernel, step, unsigned, wide
 from fastsum.text.marks import HASHTAG, NOT_PROSE, NUMBER, SCORE, STOP
 from fastsum.text.tokens import Tokens
-from fastsum.text.vector import scramble
+from fastsum.vector import scramble
 
 OWN, COPY, TEMPLATE, HASTY = range(4)
 MEMORY = 10 * MINUTE

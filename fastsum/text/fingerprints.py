@@ -6,7 +6,7 @@ import pyarrow as pa
 from fastsum.arrays import Bools, Ints, is_valid
 from fastsum.jit import kernel, step, wide
 from fastsum.text.strings import Strings, locate
-from fastsum.text.vector import WIDTH, copy_bytes, has_scheme, key_at, scramble
+from fastsum.vector import WIDTH, copy_bytes, has_scheme, key_at, scramble
 
 PAGE = 4096  # no system protects memory in smaller units
 OVERREACH = WIDTH + 2  # bytes that `_mix` reads

@@ -10,20 +10,6 @@ from fastsum.arrays import Ints
 from fastsum.jit import kernel, step, unsigned, wide
 from fastsum.text.characters import ACCENT, APOSTROPHE, EMOJI, LETTER, TERMINAL
 from fastsum.text.marks import ABBREVIATION, ASKS, HASHTAG, LINE, NOT_PROSE, NUMBER, OPENS, SHOUTED, TRAILS
-from fastsum.text.vector import (
-    BLOCK,
-    LANES,
-    WIDTH,
-    ascii_word,
-    block_masks,
-    copy_bytes,
-    copy_lanes,
-    eight_bytes,
-    key_at,
-    lowest_bit,
-    prefetch,
-    store_key,
-)
 from fastsum.text.vocabulary import ABSENT, LINK_ID, Table, find_short, has_room, intern
 from fastsum.text.words import (
     AFTER_WORD,
@@ -47,6 +33,20 @@ from fastsum.text.words import (
     scan_emoji,
     scan_word,
     unstretch,
+)
+from fastsum.vector import (
+    BLOCK,
+    LANES,
+    WIDTH,
+    ascii_word,
+    block_masks,
+    copy_bytes,
+    copy_lanes,
+    eight_bytes,
+    key_at,
+    lowest_bit,
+    prefetch,
+    store_key,
 )
 
 PADDING = BLOCK + WIDTH

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from fastsum.arrays import Ints, to_numpy, view_of
 from fastsum.jit import kernel, unsigned
-from fastsum.text.vector import copy_bytes
+from fastsum.vector import copy_bytes
 
 INLINE_BYTES = 12  # a string view holds so short a string itself
 

@@ -9,8 +9,8 @@ from fastsum.jit import kernel
 from fastsum.text.characters import character_table
 from fastsum.text.scanner import PADDING, scan
 from fastsum.text.strings import Strings
-from fastsum.text.vector import LANES
 from fastsum.text.vocabulary import Vocabulary
+from fastsum.vector import LANES
 
 BYTES_PER_TOKEN = 5  # a first guess at the room needed
 RECENT_TEXTS = 1 << 15

@@ -8,7 +8,7 @@ from fastsum.arrays import Ints
 from fastsum.jit import kernel, step, unsigned, wide
 from fastsum.text.characters import decode
 from fastsum.text.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL, VERB
-from fastsum.text.vector import WIDTH, copy_bytes, key_at, scramble
+from fastsum.vector import WIDTH, copy_bytes, key_at, scramble
 
 LINK_ID = 0  # every link is this one word, which is in no slot
 ABSENT = -1

@@ -21,7 +21,8 @@ from fastsum.text.characters import (
     unmangle,
 )
 from fastsum.text.marks import CAPITAL, DOUBLED, SHOUTED
-from fastsum.text.vector import (
+from fastsum.text.vocabulary import Table, find_slot
+from fastsum.vector import (
     BLOCK,
     WIDTH,
     ascii_word,
@@ -32,7 +33,6 @@ from fastsum.text.vector import (
     lowest_bit,
     store_key,
 )
-from fastsum.text.vocabulary import Table, find_slot
 
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"

@@ -40,6 +40,11 @@ def _splat(value: int, kind: Any = _BYTES) -> Any:
     return ir.Constant(kind, [value] * kind.count)
 
 
+def _spread(builder: Any, value: Any, kind: Any) -> Any:
+    lane = builder.insert_element(_splat(0, kind), builder.trunc(value, kind.element), _LANE(0))
+    return builder.shuffle_vector(lane, lane, _splat(0, ir.VectorType(_LANE, kind.count)))
+
+
 def _lanes(builder: Any, block: Any, first: str, count: int) -> Any:
     """Whether each byte is one of the `count` from `first` on."""
     return builder.icmp_unsigned("<", builder.sub(block, _splat(ord(first), block.type)), _splat(count, block.type))
@@ -65,9 +70,7 @@ def _alphanumeric(builder: Any, block: Any) -> Any:
 
 def _halves(builder: Any, block: Any, length: Any) -> list[Any]:
     """The first `length` bytes of a block, zero-padded, as two integers."""
-    lane = builder.insert_element(_splat(0), builder.trunc(length, _BYTES.element), _LANE(0))
-    limit = builder.shuffle_vector(lane, lane, ir.Constant(ir.VectorType(_LANE, WIDTH), [0] * WIDTH))
-    wanted = builder.icmp_signed("<", ir.Constant(_BYTES, list(range(WIDTH))), limit)
+    wanted = builder.icmp_signed("<", ir.Constant(_BYTES, list(range(WIDTH))), _spread(builder, length, _BYTES))
     pair = builder.bitcast(builder.select(wanted, block, _splat(0)), ir.VectorType(_WORD, 2))
     return [builder.extract_element(pair, _LANE(half)) for half in (0, 1)]
 
@@ -109,6 +112,18 @@ def blank_mask(_: Any, data: Any, position: Any) -> Any:
         return _bits(builder, builder.or_(_lanes(builder, block, "\0", 0x21), _lanes(builder, block, ")", 1)))
 
     return types.int64(data, types.int64), generate
+
+
+@intrinsic
+def mask_of(_: Any, data: Any, position: Any, byte: Any) -> Any:
+    """For the BLOCK bytes here, a bit for each that is this one."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.VectorType(_BYTE, BLOCK)
+        block = _load(builder, _address(context, builder, signature.args[0], *arguments[:2]), kind)
+        return _bits(builder, builder.icmp_unsigned("==", block, _spread(builder, arguments[2], kind)))
+
+    return types.int64(data, types.int64, types.int64), generate
 
 
 @intrinsic
