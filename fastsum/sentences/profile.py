@@ -65,7 +65,8 @@ def _count_words(content: Content, rows: Ints, tally: Ints, found: Ints) -> int:
 
 @step
 def _count_posts(content: Content, rows: Ints, posts: Ints) -> None:
-    posts.fill(0)
+    for word in range(len(posts)):
+        posts[word] = 0
     row = wide(0)
     while row < len(rows):
         first, end, row = next_run(content, rows, row)
@@ -92,7 +93,8 @@ def _find_risers(
         echo, first, end = edges[moment, 0], edges[moment, 1], edges[moment, 2]
         size = end - first
         _count_posts(content, kept[echo:first], before)
-        for word in found[: _count_words(content, kept[first:end], tally, found)]:
+        for place in range(_count_words(content, kept[first:end], tally, found)):
+            word = wide(found[place])
             posts = posts_with(tally, word)
             if (posts > 1 or size <= FEW_POSTS) and not traits[word] & ABUSE:
                 expected = (posts_with(everywhere, word) - posts + UNSEEN) * size / max(len(kept) - size, size)

@@ -41,7 +41,7 @@ def is_tag(entry: int) -> bool:
 
 @kernel
 def _reduce(tokens: Tokens, last_uses: Ints, content: Content) -> None:
-    entries, written = content.entries, 0
+    entries, written = content.entries, wide(0)
     for post in range(len(tokens.post_marks)):
         content.firsts[post] = first = written
         # Each is written, and kept by moving on, since a branch here cannot be predicted.

@@ -69,21 +69,25 @@ def _judge(
         verdicts[post] = verdict
 
 
+@kernel
+def _acquit_formulaic(time: Ints, reposts: Bools, verdicts: Ints) -> None:
+    """Take back the verdicts if repeating each other is just how this crowd talks, as in a chat of catchphrases."""
+    balance = posts = own = 0  # repetitive minutes less the others
+    for post in range(len(time)):
+        posts += not reposts[post]
+        own += verdicts[post] == OWN
+        if posts and (post + 1 == len(time) or time[post + 1] // MINUTE != time[post] // MINUTE):
+            balance += 1 if own < min(FORMULAIC_SHARE * posts, FORMULAIC_POSTS) else -1
+            posts = own = 0
+    for post in range(len(time) if balance > 0 else 0):
+        if not reposts[post] and verdicts[post] != HASTY:
+            verdicts[post] = OWN
+
+
 def judge_copies(tokens: Tokens, hashes: Ints, time: Ints, author: Ints, reposts: Bools) -> Ints:
     """A verdict on each post, given in order of time. `hashes` are the words'."""
     recent, prose = np.zeros((3, 1 << SLOT_BITS), np.int32), np.empty(np.diff(tokens.firsts).max(initial=0), np.int32)
     verdicts = np.empty(len(time), np.uint8)
     _judge(tokens, hashes, time, author, reposts, recent, prose, verdicts)
-    if _is_formulaic(time[~reposts], verdicts[~reposts] == OWN):
-        verdicts[~reposts & (verdicts != HASTY)] = OWN
+    _acquit_formulaic(time, reposts, verdicts)
     return verdicts
-
-
-def _is_formulaic(time: Ints, own: Bools) -> bool:
-    """Whether repeating each other is just how this crowd talks, as in a chat of catchphrases."""
-    if not len(time):
-        return False
-    minutes = time // MINUTE - time[0] // MINUTE
-    posts, owned = np.bincount(minutes), np.bincount(minutes, own)
-    repetitive = owned < np.minimum(FORMULAIC_SHARE * posts, FORMULAIC_POSTS)
-    return bool(2 * repetitive.sum() > np.count_nonzero(posts))

@@ -14,6 +14,7 @@ LINK_ID = 0  # every link is this one word, which is in no slot
 ABSENT = -1
 SLOTS_PER_WORD = 2
 BYTES_PER_WORD = 16
+SPACE, HYPHEN, SLASH, ZERO, NINE, COLON, AT, LETTER_D, LETTER_E, LETTER_S = b" -/09:@des"
 
 
 class Table(NamedTuple):
@@ -74,19 +75,19 @@ def find_slot(table: Table, word: Ints, length: int) -> tuple[int, int, int]:
 
 @step
 def _traits_of(word: Ints, length: int, script: Ints) -> int:
-    if word[0] == ord("@"):
+    if word[0] == AT:
         return MENTION
-    if ord("0") <= word[0] <= ord("9"):
+    if ZERO <= word[0] <= NINE:
         joints = others = 0
         for position in range(length):
-            joint = word[position] == ord("-") or word[position] == ord("/") or word[position] == ord(":")
+            joint = word[position] == HYPHEN or word[position] == SLASH or word[position] == COLON
             joints += joint
-            others += not joint and not ord("0") <= word[position] <= ord("9")
+            others += not joint and not ZERO <= word[position] <= NINE
         return NUMBER | (SCORE if joints == 1 and others == 0 and length <= 7 else 0)
     first = decode(word, wide(0))[0]
     if first < 0x80 and length > 3:
         last, before = word[length - 1], word[length - 2]
-        return VERB if (last == ord("s") and before != last) or (last == ord("d") and before == ord("e")) else 0
+        return VERB if (last == LETTER_S and before != last) or (last == LETTER_D and before == LETTER_E) else 0
     if 0x2300 <= first < 0x2C00 or 0x1F000 <= first < 0x20000:
         return SYMBOL
     # Names and borrowed words are in Latin letters in any language.
@@ -138,7 +139,7 @@ def _spell(starts: Ints, spellings: Ints, words: Ints, text: Ints) -> int:
         length = starts[word + 1] - starts[word]
         if size + length < len(text):
             copy_bytes(text, size, spellings, starts[word], length)
-            text[size + length] = ord(" ")
+            text[size + length] = SPACE
         size += length + 1
     return size
 
