@@ -44,8 +44,12 @@ def is_valid(values: pa.Array) -> Bools:
     return is_true(values.is_valid()) if values.null_count else np.ones(len(values), np.bool_)
 
 
+def adjoin(rows: Ints) -> bool:
+    return bool(len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all())
+
+
 def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
-    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all():
+    if adjoin(rows):
         return values.slice(rows[0], len(rows))
     if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
         valid = bitmap(is_valid(values)[rows]) if values.null_count else None

@@ -53,7 +53,6 @@ class Slice:
     after: int = 0  # live: the moments that were sure by this time have been reported
     strongest: float = 0.0  # live: of the moments reported so far
     loading_seconds: float = 0.0
-    _in_use: list[Piece] = field(default_factory=list, repr=False)  # those whose whole tables the posts hold on to
 
     def minute(self, index: int) -> int:
         """The time at which `volume[index]` begins."""
@@ -73,16 +72,13 @@ class Slice:
 
     def _pieces(self) -> Iterable[Piece]:
         first, end = np.array([[self.start // MINUTE], [-(-self.end // MINUTE)]])
-        return self.supply.archive.pieces(first, end, self._in_use)
+        return self.supply.archive.pieces(first, end)
 
     def _load(self, pieces: Iterable[Piece]) -> Posts:
         _, crowds, _, lexicon, max_rate, unloaded = self.supply
         start = thread_time()
-        samples = []
-        for piece in pieces:
-            samples.append(sample(piece, crowds, max_rate, unloaded))
-            self._in_use += [piece] * (samples[-1].table is piece.table)
-        posts = Posts(samples, lexicon)
+        samples = (sample(piece, crowds, max_rate, unloaded) for piece in pieces)
+        posts = Posts([piece for piece in samples if len(piece.rows)], lexicon)
         self.loading_seconds += thread_time() - start
         return posts
 

@@ -2,13 +2,13 @@
 
 import mmap
 import tempfile
-from functools import cached_property
+from copy import copy
 from typing import IO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, ranges, take_rows, to_arrow, to_numpy
+from fastsum.arrays import Bools, Ints, adjoin, ranges, take_rows, to_arrow, to_numpy
 from fastsum.errors import InputError
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
@@ -70,6 +70,11 @@ class Piece(NamedTuple):
     numbers: Numbers  # of all the table's rows
     rows: Ints
 
+    def cut_out(self) -> pa.RecordBatch:
+        if adjoin(self.rows):
+            return self.table.slice(self.rows[0], len(self.rows))
+        return pa.record_batch([take_rows(column, self.rows) for column in self.table.columns], self.table.schema)
+
     def unmapped(self) -> "Piece":
         """For a sample, whose few rows would otherwise keep every page of a spilled run in memory."""
         if not self.run.spilled:
@@ -97,9 +102,7 @@ class Run:
         Given `blank`, the run is made compact: in order of minute, and without the text of posts with those flags.
         """
         self.origin, self.platform = batch.origin, batch.platform
-        self.census, self._order = take_census(batch.time)
         self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
-        self._starts = np.append(0, np.cumsum(self.census.posts))
         self.spilled: tuple[SpillFile, int, int] | None = None
         hashes, linked = skim(locate([batch.text]))
         flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
@@ -115,14 +118,21 @@ class Run:
             "language": batch.language,
             "written": None if written is None else to_arrow(written),
         }
-        self._table = pa.record_batch({name: values for name, values in columns.items() if values is not None})
+        self._hold(pa.record_batch({name: values for name, values in columns.items() if values is not None}))
         if blank is not None:
             self._compact(blank)
+
+    def _hold(self, table: pa.RecordBatch) -> None:
+        self._table = table
+        self.census, self._order = take_census(_numbers_in(table).time)
+        self._starts = np.append(0, np.cumsum(self.census.posts))
+        self.span = (self.census.minutes.item(0), self.census.minutes.item(-1)) if len(table) else (0, -1)
 
     def _compact(self, blank: int) -> None:
         table, order = self._table, self._order
         unwanted = _numbers_in(table).flags & blank != 0
-        if order is None and not unwanted.any():
+        is_view = pa.types.is_string_view(table["text"].type)  # whose buffers may hold any amount of other text
+        if order is None and not is_view and not unwanted.any():
             return
         rows = np.arange(len(table)) if order is None else order
         texts = locate([table["text"]], [rows])
@@ -132,10 +142,16 @@ class Run:
         others = pa.concat_batches([others]) if order is None else others.take(to_arrow(order))
         self._table, self._order = others.append_column("text", texts.copied()), None
 
-    @cached_property
-    def span(self) -> tuple[int, int]:
-        """Its first and last minute."""
-        return self.census.minutes.item(0), self.census.minutes.item(-1)
+    @property
+    def kind(self) -> object:
+        """Runs in memory can be merged if this is equal."""
+        return self.origin, self.platform, frozenset(self._table.schema)
+
+    def with_rows_of(self, pieces: list[Piece]) -> "Run":
+        """A new run, made of pieces of runs of this one's kind."""
+        names, run = self._table.schema.names, copy(self)
+        run._hold(pa.concat_batches([piece.cut_out().select(names) for piece in pieces]))
+        return run
 
     @property
     def size(self) -> int:
@@ -152,11 +168,8 @@ class Run:
         rows = rows if self._order is None else self._order[rows]
         return rows[~np.isin(rows, self.duplicates)] if len(self.duplicates) else rows
 
-    def piece(self, firsts: Ints, ends: Ints, known: Piece | None = None) -> Piece | None:
-        """A `known` piece of this run spares mapping it again."""
+    def piece(self, firsts: Ints, ends: Ints) -> Piece | None:
         if not len(rows := self.rows_in(firsts, ends)):
             return None
-        if known:
-            return known._replace(rows=rows)
         table = self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table
         return Piece(self, table, _numbers_in(table), rows)

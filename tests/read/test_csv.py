@@ -1,10 +1,12 @@
 import csv
 import io
 import random
+import sys
 
 import pytest
 
 from fastsum.errors import InputError
+from fastsum.read.csv_pairs import quotes_pair_up
 from fastsum.read.csv_quotes import quotes_are_sound
 
 TIME = "2024-03-16 19:55:04"
@@ -156,7 +158,8 @@ def test_invalid_utf8_costs_only_its_row(read):
     assert (result.texts, result.skipped) == (TEXTS[:4], {"unreadable": 1})
 
 
-def test_the_quote_check_agrees_with_a_strict_parser():
+def test_the_quote_checks_agree_with_a_strict_parser(monkeypatch):
+    monkeypatch.delitem(sys.modules, "fastsum.vector")  # as before numba has loaded
     chance = random.Random(2)
     for _ in range(300):
         text = written([chance.choices(TEXTS, k=3) for _ in range(4)])
@@ -167,3 +170,13 @@ def test_the_quote_check_agrees_with_a_strict_parser():
         except csv.Error:
             sound = False
         assert quotes_are_sound(memoryview(text.encode()), ",", False) == sound, text
+        assert sound or not quotes_pair_up(memoryview(text.encode()), ","), text
+
+
+def test_quotes_pair_up_wherever_they_fall_in_a_vector():
+    for length in range(200):
+        row = b'1,"' + b"x" * length + b'""y"'
+        assert quotes_pair_up(memoryview(row), ",")
+        assert quotes_pair_up(memoryview(row + b"\r\n" + row + b",2"), ",")
+        assert not quotes_pair_up(memoryview(row + b"z"), ",")
+        assert not quotes_pair_up(memoryview(row[:-1]), ",")

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.feather
 import pytest
 
 import fastsum
@@ -10,6 +11,8 @@ from fastsum.clock import MINUTE
 from fastsum.read import Batch
 from fastsum.store import archive, without_duplicates
 from fastsum.store.census import take_census
+from fastsum.store.rows import count_held
+from fastsum.store.runs import Run
 from tests.making import T0
 
 
@@ -20,6 +23,53 @@ def test_census_agrees_with_a_counter(random, ordered):
     census, order = take_census(times)
     assert dict(zip(*census, strict=True)) == Counter(times // MINUTE)
     assert (order is None) == ordered
+
+
+def test_rows_are_put_in_order_of_minute_across_centuries(random):
+    times = T0 + random.integers(10**8, size=500) * MINUTE
+    assert times[take_census(times)[1]].tolist() == sorted(times)
+
+
+def run_at(times, reposts=None):
+    no = np.zeros(len(times), bool)
+    return Run(Batch(times, pa.array(times.astype(str)), no if reposts is None else reposts, no))
+
+
+def all_of(store):
+    return list(store.pieces(np.array([0]), np.array([2**40])))
+
+
+def test_held_posts_agree_with_a_naive_count(random):
+    times, edges = (T0 + random.integers(9 * MINUTE, size=size) for size in (400, 12))
+    reposts, end = random.random(400) < 0.3, T0 + 4 * MINUTE
+    held = count_held([run_at(times, reposts).piece(np.array([0]), np.array([2**40]))], edges.tolist(), T0, end)
+    assert [held.before[edge] for edge in edges.tolist()] == [(times < edge).sum() for edge in edges]
+    assert held.by_flags[:2].tolist() == np.bincount(reposts[times < end]).tolist()
+
+
+def test_scattered_runs_are_spilled_as_runs_that_follow_each_other(random, monkeypatch):
+    monkeypatch.setattr(archive, "MERGED_BYTES", 5000)
+    times = T0 + random.integers(1000 * MINUTE, size=(60, 100))
+    with archive.Archive(20 * run_at(times[0]).size - 1) as store:
+        for some in times:
+            store.add(run_at(some))
+        found = [text for piece in all_of(store) for text in piece.strings("text").to_pylist()]
+        assert sorted(found) == sorted(times.astype(str).flat)
+        assert len(list(store.pieces(np.array([T0 // MINUTE]), np.array([T0 // MINUTE + 50])))) < 10
+
+
+@pytest.mark.parametrize("text_type", [pa.string(), pa.string_view()])
+@pytest.mark.parametrize("in_order", [True, False])
+def test_small_batches_give_the_same_sample_when_merged_and_spilled(
+    text_type, in_order, match, shuffled, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(archive, "MEMORY_BUDGET", 1 << 20)
+    monkeypatch.setattr(archive, "MERGED_BYTES", 1 << 17)
+    posts = (match.posts if in_order else shuffled).select(["created_at", "text"])
+    batches = [batch.cast(posts.schema.set(1, pa.field("text", text_type))) for batch in posts.to_batches(500)]
+    pyarrow.feather.write_feather(pa.Table.from_batches(batches), tmp_path / "match.arrow", "uncompressed")
+    found, expected = (fastsum.summarize(source, max_rate=400) for source in (tmp_path / "match.arrow", posts))
+    assert (found.moments, found.counts) == (expected.moments, expected.counts)
 
 
 def test_each_post_is_kept_as_often_as_any_one_file_has_it(random):
