@@ -151,7 +151,7 @@ def _reduce(posts: Posts, places: Ints, kinds: Ints, bins: Bins) -> Stream:
     verdicts = np.where(posts.spam & (posts.copies == OWN), np.uint8(TEMPLATE), posts.copies)
     totals = np.zeros((3, bins.size + 1), np.int64)
     stream = Stream(np.empty(posts.content.firsts[-1] + len(posts) + 1, np.int32), *totals)
-    reduce_posts(posts.content, places, verdicts, kinds, stream)
+    reduce_posts(posts.content, posts.tokens.post_marks, places, verdicts, kinds, stream)
     np.cumsum(totals, axis=1, out=totals)
     return stream
 

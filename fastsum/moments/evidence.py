@@ -12,10 +12,11 @@ from fastsum.arrays import Floats, Ints
 from fastsum.jit import kernel, step, unsigned, wide
 from fastsum.text.content import WAY_BITS, Content, is_tag
 from fastsum.text.copies import COPY, OWN
+from fastsum.text.marks import HASHTAG
 
 TOP_WORDS = 4
 LEAST_SCORE = 1.5  # a word that rose less is noise
-MOST_HASHTAGS = 4  # a post with more is after attention, not about the event
+MOST_HASHTAGS = 4  # a post with more different ones is after attention, not about the event
 OPEN_SHARE = 0.3  # of posts with a hashtag, from which a stream is wholly an open network and not a thread
 UNSEEN = 0.5  # posts, credited to every word's past so that a new one is not infinitely surprising
 RECENT_TRUST = 10  # the recent past counts as if it held this many times its posts: it only has to veto
@@ -52,7 +53,7 @@ def excess(count: float, exposure: float, count_before: float, exposure_before: 
 
 
 @kernel
-def reduce_posts(content: Content, bins: Ints, verdicts: Ints, kinds: Ints, stream: Stream) -> None:
+def reduce_posts(content: Content, post_marks: Ints, bins: Ints, verdicts: Ints, kinds: Ints, stream: Stream) -> None:
     """Fill in `stream` with totals per bin. `kinds` gives a post one more word, if it is above 0."""
     written = 0
     for post in range(len(bins)):
@@ -70,7 +71,7 @@ def reduce_posts(content: Content, bins: Ints, verdicts: Ints, kinds: Ints, stre
         after = bins[post] + 1
         if verdicts[post] == OWN and tags <= MOST_HASHTAGS:
             stream.posts[after] += 1
-            stream.tagged[after] += tags > 0
+            stream.tagged[after] += post_marks[post] & HASHTAG != 0
         elif not templated:
             for entry in range(first, written):
                 stream.entries[entry] |= 1

@@ -42,6 +42,12 @@ class Profile(NamedTuple):
     bursts: tuple[Burst, ...]  # its keywords
 
 
+class Credits(NamedTuple):
+    first_name: float
+    later_name: float
+    recurring: float
+
+
 @kernel
 def surprise(count: float, expected: float) -> float:
     """The Poisson log-likelihood ratio of a count above what was expected."""
@@ -123,9 +129,7 @@ def _insert(best: Ints, count: int, row: int, table: Floats, column: int) -> int
 
 
 @kernel
-def _choose(
-    table: Floats, firsts: Ints, credits: tuple[float, float], rises: Floats, chosen: Ints, sizes: Ints
-) -> None:
+def _choose(table: Floats, firsts: Ints, credits: Credits, rises: Floats, chosen: Ints, sizes: Ints) -> None:
     """Fill in the rows of each moment's most salient words, those that lead first."""
     for row in table[: firsts[-1]]:
         rises[int(row[ENTRY]) >> WAY_BITS] += min(row[SHARED], RECURRING_CAP)
@@ -136,9 +140,9 @@ def _choose(
             # A common noun that rises in several moments names a kind of event, such as "goal" or "wicket".
             elsewhere = rises[int(row[ENTRY]) >> WAY_BITS] - min(row[SHARED], RECURRING_CAP)
             recurring = min(elsewhere / (RECURRING_CAP * RECURRING_MOMENTS), 1.0)
-            news = row[SHARED] + RECURRING_CREDIT * recurring * (1 - row[NAME]) * (row[RISE] > 0)
+            news = row[SHARED] + credits.recurring * recurring * (1 - row[NAME]) * (row[RISE] > 0)
             naming = min(row[POSTS], NAME_POSTS) * row[NAME]
-            row[LEAD], row[SALIENCE] = news + credits[0] * naming, news + credits[1] * naming
+            row[LEAD], row[SALIENCE] = news + credits.first_name * naming, news + credits.later_name * naming
             if row[SALIENCE] > 1e-9:
                 count = _insert(best, count, number, table, wide(SALIENCE))
         for place in range(count):
@@ -166,7 +170,7 @@ def profiles(scene: Scene) -> list[Profile]:
     openness = min(tagged / OPEN_SHARE, 1)
     first_credit, later_credit = (credit + (NAME_CREDIT - credit) * openness for credit in THREAD_NAME_CREDITS)
     chosen, sizes = np.empty((len(edges), MOST_WORDS), np.int64), np.empty(len(edges), np.int64)
-    _choose(table, firsts, (first_credit, later_credit), np.zeros(words), chosen, sizes)
+    _choose(table, firsts, Credits(first_credit, later_credit, RECURRING_CREDIT), np.zeros(words), chosen, sizes)
     held = np.arange(MOST_WORDS) < sizes[:, None]
     columns = table[chosen[held]].T
 
