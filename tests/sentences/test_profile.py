@@ -22,9 +22,8 @@ def test_content_has_each_word_once_as_a_hashtag_and_once_not(random):
         entries = posts.content.entries[posts.content.firsts[post] : posts.content.firsts[post + 1]]
         words = posts.vocabulary.spell(entries >> WAY_BITS)
         expected = [word for word in dict.fromkeys(text.lower().split()) if word not in ("the", "@fan")]
-        assert [
-            "#" * bool(is_tag.py_func(entry)) + word for entry, word in zip(entries, words, strict=True)
-        ] == expected
+        signs = np.where(is_tag.py_func(entries), "#", "")
+        assert [sign + word for sign, word in zip(signs, words, strict=True)] == expected
         assert sorted(np.array(words, str)[entries & WAY <= TAGGED]) == sorted(set(words))
 
 
