@@ -17,15 +17,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # An `unsigned` index spares its test for negative ones.
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
-byte: Callable[[Any], int] = np.uint8  # type: ignore[assignment]
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 # numba notices changes only in a kernel's own file. These are the files that kernels elsewhere take code or
 # constants from, so their checksum goes into every cache name.
 _SHARED = """
-    jit clock text/marks vector text/vocabulary text/characters text/words text/tokens text/copies text/content
-    sentences/worth sentences/usage moments/evidence
+    jit clock vector store/runs text/marks text/vocabulary text/characters text/words text/tokens text/copies
+    text/content moments/evidence sentences/spans sentences/worth sentences/usage
 """
 _EDITION = zlib.crc32(b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SHARED.split()))
 

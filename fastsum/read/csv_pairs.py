@@ -1,4 +1,4 @@
-"""A quick test that a block's quotes pair up, 64 bytes at a time. It is the only reader that needs numba."""
+"""A quick test that a block's quotes pair up, 64 bytes at a time. The only part of `read` to need numba."""
 
 import numpy as np
 

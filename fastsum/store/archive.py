@@ -13,13 +13,13 @@ from fastsum.store.runs import Piece, Run, SpillFile
 
 MEMORY_BUDGET = 112 << 20  # bytes of posts held; the rest go to a temporary file
 MERGED_BYTES = 8 << 20
-SCATTERED = 4  # runs that share a typical minute
+MOST_OVERLAP = 4  # runs that may share a typical minute
 
 
 def _are_scattered(runs: list[Run]) -> bool:
     """Whether they cover much the same time, as rows in random order do."""
     firsts, lasts = np.array([run.span for run in runs]).T
-    return bool((lasts - firsts).sum() > SCATTERED * max(lasts.max() - firsts.min(), len(runs)))
+    return bool((lasts - firsts).sum() > MOST_OVERLAP * max(lasts.max() - firsts.min(), len(runs)))
 
 
 class Archive:

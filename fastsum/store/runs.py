@@ -162,14 +162,14 @@ class Run:
         self.spilled = (file, *file.write(self._table))
         self._table = self._order = None
 
-    def rows_in(self, firsts: Ints, ends: Ints) -> Ints:
-        """Those in these ranges of minutes."""
-        rows = ranges(*self._starts[self.census.minutes.searchsorted((firsts, ends))])
-        rows = rows if self._order is None else self._order[rows]
-        return rows[~np.isin(rows, self.duplicates)] if len(self.duplicates) else rows
-
     def piece(self, firsts: Ints, ends: Ints) -> Piece | None:
-        if not len(rows := self.rows_in(firsts, ends)):
+        """The rows in these ranges of minutes."""
+        rows = ranges(*self._starts[self.census.minutes.searchsorted((firsts, ends))])
+        if self._order is not None:
+            rows = self._order[rows]
+        if len(self.duplicates):
+            rows = rows[~np.isin(rows, self.duplicates)]
+        if not len(rows):
             return None
         table = self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table
         return Piece(self, table, _numbers_in(table), rows)
