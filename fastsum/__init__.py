@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from fastsum.summary import Stretch as Stretch
     from fastsum.summary import Summary as Summary
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 
 # Imported on first use, so that `fastsum --help` loads neither numba nor Arrow.
 _HOMES = {
