@@ -1,5 +1,6 @@
 """Kernels over the numbers of a piece's rows: sampling, counting, and putting in order."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -62,11 +63,12 @@ def _count(numbers: Numbers, rows: Ints, edges: Ints, between: Ints, start: int,
 
 
 def count_held(pieces: Iterable[Piece], times: Iterable[int], start: int, end: int) -> Held:
-    edges = np.array([-(2**62), *sorted(set(times)), 2**62], np.int64)
+    ascending = sorted(set(times))
+    edges = np.array([-(2**62), *map(math.ceil, ascending), 2**62], np.int64)  # a user's detector may give fractions
     between, by_flags = np.zeros(len(edges) - 1, np.int64), np.zeros(FLAG_VALUES, np.int64)
     for piece in pieces:
         _count(piece.numbers, piece.rows, edges, between, start, end, by_flags)
-    return Held(dict(zip(edges[1:].tolist(), between.cumsum().tolist(), strict=True)), by_flags)
+    return Held(dict(zip(ascending, between[:-1].cumsum().tolist(), strict=True)), by_flags)
 
 
 @kernel

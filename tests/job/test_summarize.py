@@ -49,6 +49,13 @@ def test_any_detector_with_any_ranker_tells_the_goals(detector, ranker, match):
         assert score(moments, match).told["goal"] == (3, 3)
 
 
+def test_a_detector_may_give_fractions_of_a_millisecond(match):
+    times = match.posts["created_at"].cast("int64").to_numpy()
+    start, end = times[20_000] + 0.5, times[21_000] + 0.5
+    (moment,) = fastsum.summarize(match.posts, detector=lambda *_: [fastsum.Event(start, start, end)]).moments
+    assert moment.posts == ((start <= times) & (times < end)).sum()
+
+
 def test_a_users_own_detector_and_ranker(match):
     def busiest(part, settings):
         time = part.minute(part.volume.argmax())
