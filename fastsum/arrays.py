@@ -34,6 +34,17 @@ def to_numpy(values: pa.Array, dtype: Any) -> NDArray[Any]:
     return view_of(values.buffers()[1], dtype, values.offset, len(values))
 
 
+def offsets_of(texts: pa.Array) -> Ints:
+    """Where each row of a string or binary column begins in its bytes, and where the last ends."""
+    width = np.int64 if pa.types.is_large_string(texts.type) else np.int32
+    return view_of(texts.buffers()[1], width, texts.offset, len(texts) + 1)
+
+
+def views_of(texts: pa.Array) -> Ints:
+    """For each row of a string_view column: its length, its first four bytes, and two words that locate the rest."""
+    return to_numpy(texts, "V16").view(np.uint32).reshape(-1, 4)
+
+
 def is_true(flags: pa.Array) -> Bools:
     bits = np.unpackbits(np.frombuffer(flags.buffers()[1] or b"", np.uint8), bitorder="little")
     mask = bits[flags.offset : flags.offset + len(flags)].view(np.bool_)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fastsum.cli.options import paths_argument, settings_options
+from fastsum.cli.options import paths_argument, settings_options, text_or_json
 from fastsum.cli.progress import Terminal
 from fastsum.cli.reading import reading_options
 
@@ -22,7 +22,7 @@ from fastsum.cli.reading import reading_options
     metavar="FILE",
     help="A summary that a person wrote: adds ROUGE.",
 )
-@click.option("-f", "--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@text_or_json
 @reading_options
 @settings_options(without=("method", "detector", "ranker"))
 def compare(
@@ -48,8 +48,7 @@ def compare(
             row |= {"Precision": f"{score.precision:.2f}", "Recall": f"{score.recall:.2f}", "F1": f"{score.f1:.2f}"}
         if written:
             result |= asdict(rouge := score_rouge(moments, written))
-            measures = {"ROUGE-1": rouge.rouge_1, "ROUGE-2": rouge.rouge_2, "ROUGE-SU": rouge.rouge_su}
-            row |= {name: f"{overlap.f1:.3f}" for name, overlap in measures.items()}
+            row |= {name: f"{overlap.f1:.3f}" for name, overlap in rouge.by_name().items()}
         results.append(result)
         rows.append(row | {"Time": f"{trial.seconds * 1000:,.0f} ms"})
     lines = [tuple(rows[0]), *(tuple(row.values()) for row in rows)]

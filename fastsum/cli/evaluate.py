@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fastsum.cli.options import text_or_json
 from fastsum.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ Result = tuple[dict[str, Any], str]  # as JSON values, and as text
     help="Summaries that people wrote, for ROUGE: plain text, or JSON with times to score moment by moment.",
 )
 @click.option("--stem", is_flag=True, help="Compare Porter stems in ROUGE.")
-@click.option("-f", "--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@text_or_json
 def evaluate(summaries: Files, events: Files, references: Files, stem: bool, format: str) -> None:
     """Score a JSON summary against events or references.
 

@@ -69,3 +69,4 @@ def take_output(options: dict[str, Any], paths: Sequence[str] = ()) -> Output:
 
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False))
+text_or_json = click.option("-f", "--format", type=click.Choice(["text", "json"]), default="text", show_default=True)

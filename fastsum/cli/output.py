@@ -81,9 +81,9 @@ class Output:
             if self.format not in (None, format) and not self._shown:
                 notify(f"wrote {self.path} as {format}, since its extension picks the format")
         elif format == "text":
-            _print(text.render(summary, zones.display_zone(self.timezone, summary.settings), _screen()).encode())
+            print_bytes(text.render(summary, zones.display_zone(self.timezone, summary.settings), _screen()).encode())
         else:
-            _print(formats.render_bytes(summary, format, self.timezone))
+            print_bytes(formats.render_bytes(summary, format, self.timezone))
 
     def show_moment(self, moment: "Moment") -> None:
         """Print one moment of a live run at once."""
@@ -95,14 +95,14 @@ class Output:
             shown = stored.render_moment(moment, self._zone)
         elif self.format == "csv":
             if not self._shown:
-                _print(formats.encode(spreadsheet.HEADER, "csv"))
+                print_bytes(formats.encode(spreadsheet.HEADER, "csv"))
             shown = spreadsheet.render_rows([moment], self._zone, self._shown)
         elif self.format == "markdown":
             shown = markdown.render_moment(moment, self._zone) + "\n"
         else:
             shown = text.render_moment(moment, self._zone, _screen()) + "\n"
         self._shown += 1
-        _print(shown.encode())
+        print_bytes(shown.encode())
 
     def _summary_format(self) -> str:
         from fastsum.render import files, formats
@@ -135,7 +135,7 @@ def _screen() -> "Screen":
     return Screen(min(shutil.get_terminal_size((0, 0)).columns, WIDEST_TEXT), colour)
 
 
-def _print(data: bytes) -> None:
+def print_bytes(data: bytes | memoryview) -> None:
     """As bytes, since the locale's encoding may not hold what people post."""
     sys.stdout.flush()
     rest = memoryview(data)

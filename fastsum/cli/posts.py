@@ -1,18 +1,19 @@
 """`fastsum posts`: what was read."""
 
-import sys
 from typing import Any
 
 import click
 
 from fastsum.cli.notices import notify
+from fastsum.cli.options import paths_argument
+from fastsum.cli.output import print_bytes
 from fastsum.cli.reading import reading_options
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@paths_argument
 @reading_options
 def posts(paths: tuple[str, ...], **reading: Any) -> None:
     """Print the posts that were read, as JSON lines.
@@ -29,5 +30,4 @@ def posts(paths: tuple[str, ...], **reading: Any) -> None:
 
         batches = without_duplicates(batches)
     for batch in batches:
-        sys.stdout.buffer.write(json_lines(batch))
-        sys.stdout.buffer.flush()
+        print_bytes(json_lines(batch))

@@ -32,6 +32,9 @@ class RougeScore:
     moments_scored: int | None = None  # with timed references: the moments that the scores are means of
     passages_missed: int | None = None  # and the passages with no moment at their time
 
+    def by_name(self) -> dict[str, Overlap]:
+        return {"ROUGE-1": self.rouge_1, "ROUGE-2": self.rouge_2, "ROUGE-SU": self.rouge_su}
+
 
 def score_rouge(
     summary: Summary | Sequence[Moment], references: Reference | Sequence[Reference], *, stem: bool = False

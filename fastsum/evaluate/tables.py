@@ -36,8 +36,7 @@ def rouge_table(score: RougeScore, references: int) -> str:
             f"{wording.count(references, 'reference')}; "
             f"{wording.count(score.passages_missed or 0, 'passage')} had no moment"
         )
-    measures = {"ROUGE-1": score.rouge_1, "ROUGE-2": score.rouge_2, "ROUGE-SU": score.rouge_su}
-    rows = [(name, f"{o.precision:.3f}", f"{o.recall:.3f}", f"{o.f1:.3f}") for name, o in measures.items()]
+    rows = [(name, f"{o.precision:.3f}", f"{o.recall:.3f}", f"{o.f1:.3f}") for name, o in score.by_name().items()]
     return f"{scope}\n\n" + table([("", "Precision", "Recall", "F1"), *rows])
 
 

@@ -31,9 +31,14 @@ Result = TypeVar("Result")
 ROOMY_BYTES = 64 << 20  # while the archive holds less, its text is not worth trimming
 
 
-def take_in(
-    batches: Iterable[Batch], request: Request, method: Method, archive: Archive, head_start: HeadStart | None = None
-) -> Tally:
+def _take_in(
+    batches: Iterable[Batch],
+    log: ReadLog,
+    request: Request,
+    method: Method,
+    archive: Archive,
+    head_start: HeadStart | None = None,
+) -> Survey:
     intake = Intake(request, method)
 
     def take(batch: Batch) -> tuple[Run, Tally]:
@@ -47,7 +52,7 @@ def take_in(
         total.add(tally)
         if head_start:
             head_start.after(run, tally, total)
-    return total
+    return survey_of(request, total, archive.census(), mark_duplicates(archive), log.skipped)
 
 
 def survey_of(request: Request, tally: Tally, census: Census, duplicates: Census, skipped: Counter[str]) -> Survey:
@@ -62,8 +67,7 @@ def _archive_for(request: Request) -> Archive:
 @contextmanager
 def opened(batches: Iterable[Batch], log: ReadLog, request: Request, method: Method) -> Iterator[tuple[Survey, Supply]]:
     with _archive_for(request) as archive:
-        tally = take_in(batches, request, method, archive)
-        survey = survey_of(request, tally, archive.census(), mark_duplicates(archive), log.skipped)
+        survey = _take_in(batches, log, request, method, archive)
         yield survey, survey.supply(archive, method)
 
 
@@ -101,8 +105,7 @@ def summarize(
     """If `hopeful` that the posts come in order of time, may raise OutOfOrderError."""
     method = prepare(request)
     with _archive_for(request) as archive, closing(HeadStart(request, method, archive)) as head_start:
-        tally = take_in(batches, request, method, archive, head_start if hopeful else None)
-        survey = survey_of(request, tally, archive.census(), mark_duplicates(archive), log.skipped)
+        survey = _take_in(batches, log, request, method, archive, head_start if hopeful else None)
 
         def work(part: Slice, cut: Cut) -> Told:
             early = head_start.told.get(cut.core)

@@ -16,7 +16,7 @@ from fastsum.moments.slices import Slice, Supply
 from fastsum.moments.spikes import LONGEST_SIDE
 from fastsum.moments.stretches import Span, find_stretches
 from fastsum.store.archive import Archive
-from fastsum.store.census import Census, add_up
+from fastsum.store.census import Census, with_withheld
 
 SLICE_POSTS = 200_000  # after sampling, without the margins
 SLICE_MINUTES = 12 * 60
@@ -67,7 +67,7 @@ class Survey:
 
     @cached_property
     def volume(self) -> Census:
-        return add_up([self.census, Census(self.withheld[:, 0] // MINUTE, self.withheld[:, 1])])
+        return with_withheld(self.census, self.withheld)
 
     @cached_property
     def stretches(self) -> list[Span]:

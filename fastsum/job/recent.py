@@ -11,9 +11,9 @@ from fastsum.job.plan import MARGIN_BEFORE, SLICE_MINUTES, SLICE_POSTS
 from fastsum.job.stream_clock import JUMP_POSTS
 from fastsum.moments.slices import Slice, Supply
 from fastsum.moments.spikes import LIVE_WINDOW, LONGEST_SIDE
-from fastsum.moments.stretches import QUIET_MINUTES
+from fastsum.moments.stretches import QUIET_MINUTES, find_chains
 from fastsum.store.archive import Archive
-from fastsum.store.census import Census, add_up
+from fastsum.store.census import Census, add_up, with_withheld
 from fastsum.store.runs import Run
 from fastsum.summary import Moment
 
@@ -45,10 +45,9 @@ class Recent:
             if ahead == len(minutes) or minutes[ahead] * MINUTE >= until:
                 return
             after = max(after, minutes.item(ahead) * MINUTE)
-            breaks = np.flatnonzero(np.diff(minutes) > QUIET_MINUTES)
-            chain = breaks.searchsorted(ahead)
-            first = minutes.item(breaks[chain - 1] + 1 if chain else 0)
-            last = minutes.item(breaks[chain] if chain < len(breaks) else -1)
+            firsts, lasts = find_chains(minutes)
+            chain = lasts.searchsorted(ahead)
+            first, last = minutes.item(firsts[chain]), minutes.item(lasts[chain])
             load = np.minimum(
                 self._census.dense(after // MINUTE, after // MINUTE + SLICE_MINUTES), self._method.settings.max_rate
             )
@@ -62,9 +61,7 @@ class Recent:
     def _tell(self, first: int, after: int, end: int) -> Iterator[tuple[int, Moment]]:
         method, census = self._method, self._census
         seen = max(after // MINUTE - self._history, first)
-        volume = add_up([census, Census(self._withheld[:, 0] // MINUTE, self._withheld[:, 1])]).dense(
-            seen, end // MINUTE
-        )
+        volume = with_withheld(census, self._withheld).dense(seen, end // MINUTE)
         crowds = Census(census.minutes + 1, census.posts)  # a minute's own size is not known until it ends
         supply = Supply(
             self._archive, crowds, self._withheld, method.lexicon, method.settings.max_rate, method.unloaded

@@ -143,7 +143,7 @@ def _word_weights(posts: Posts) -> tuple[Floats, Ints, Ints]:
     weights = np.append(np.ones(size), np.full(extra, TERM_WEIGHT))
     weights[:size][traits & (marks.OPINION | marks.ABUSE) != 0] = FEELING_WEIGHT
     weights[:size][traits & (marks.NUMBER | marks.SCORE) == marks.NUMBER] = NUMBER_WEIGHT
-    hashes = np.append(posts.vocabulary.hashes(), np.arange(1, extra + 1))
+    hashes = np.append(posts.word_hashes, np.arange(1, extra + 1))
     return weights, hashes, np.where(posts.kinds >= 0, posts.kinds + size, 0)
 
 

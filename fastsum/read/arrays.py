@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fastsum.arrays import bitmap, is_true, is_valid, take_rows, to_arrow
+from fastsum.arrays import bitmap, is_true, is_valid, offsets_of, take_rows, to_arrow, views_of
 from fastsum.arrays import strings as large_strings
 
 Mask = NDArray[np.bool_]
@@ -28,26 +28,20 @@ def strings(texts: Sequence[str]) -> pa.Array:
 
 def string_bytes(array: pa.Array) -> tuple[NDArray[np.uint8], NDArray[Any]]:
     """The bytes of a string or large_string array, and the edges of its rows in them."""
-    width = np.int64 if pa.types.is_large_string(array.type) else np.int32
-    edges = np.frombuffer(array.buffers()[1], width, array.offset + len(array) + 1)[array.offset :]
+    edges = offsets_of(array)
     return np.frombuffer(array.buffers()[2] or b"", np.uint8)[edges[0] : edges[-1]], edges - edges[0]
-
-
-def _views(array: pa.Array) -> NDArray[np.uint32]:
-    """For each row of a string_view array: its length, its first four bytes, and two words that locate the rest."""
-    return np.frombuffer(array.buffers()[1], np.uint32, 4 * (array.offset + len(array))).reshape(-1, 4)[array.offset :]
 
 
 def byte_lengths(array: pa.Array) -> NDArray[Any]:
     """Zero for a null."""
-    lengths = _views(array)[:, 0] if pa.types.is_string_view(array.type) else np.diff(string_bytes(array)[1])
+    lengths = views_of(array)[:, 0] if pa.types.is_string_view(array.type) else np.diff(string_bytes(array)[1])
     return lengths * is_valid(array) if array.null_count else lengths
 
 
 def heads(array: pa.Array) -> NDArray[np.uint32]:
     """The first four bytes of each row, zero-padded, as a number."""
     if pa.types.is_string_view(array.type):
-        return _views(array)[:, 1]
+        return views_of(array)[:, 1]
     data, edges = string_bytes(array)
     data = data if len(data) >= 4 else np.append(data, np.zeros(4, np.uint8))
     fours = np.ndarray(len(data) - 3, "<u4", data, strides=1)

@@ -21,7 +21,7 @@ def times_of(rows: Rows, shape: Shape, clock: Clock) -> Integers:
         column = rows.value(source)
         found = clock.read(tweet_id_times(column) if shape.time_from_id else column)
         times = found if times is None else np.where(times == NO_TIME, found, times)
-        if source is shape.time[-1] or times.all():
+        if times.all():
             break
     assert times is not None
     return times

@@ -4,8 +4,7 @@ import numpy as np
 
 from fastsum.arrays import Floats, Ints
 from fastsum.jit import kernel, unsigned, wide
-from fastsum.moments.evidence import UNSEEN
-from fastsum.sentences.profile import profiles, surprise
+from fastsum.sentences.profile import expectation, profiles, surprise
 from fastsum.sentences.usage import WAYS, background, find_use, spellings, usual_entry
 from fastsum.sentences.windows import Scene, Window
 from fastsum.sentences.worth import Worth, enter, leave, worth_of_post
@@ -26,9 +25,10 @@ def _find_topic(tokens: Tokens, content: Content, kept: Ints, traits: Ints, tall
     """Fill in (posts, word, post, position) for the top hashtags, and then for the top names."""
     for word in range(len(tally) // WAYS):
         ways = tally[unsigned(word * WAYS) :]
-        if ways[TAGGED] + ways[TAGGED_AGAIN] <= max(top[0, -1, 0], 1) and ways[NAMED] <= max(top[1, -1, 0], 1):
+        tagged, named = ways[TAGGED] + ways[TAGGED_AGAIN], ways[NAMED] * (ways[NAMED] > ways[PLAIN])
+        if tagged <= max(top[0, -1, 0], 1) and named <= max(top[1, -1, 0], 1):
             continue
-        for kind, posts in enumerate((ways[TAGGED] + ways[TAGGED_AGAIN], ways[NAMED] * (ways[NAMED] > ways[PLAIN]))):
+        for kind, posts in enumerate((tagged, named)):
             best, rival = top[kind], word
             for rank in range(TOPIC_WORDS if posts > max(best[-1, 0], 1) and not traits[word] & marks.ABUSE else 0):
                 if posts > best[rank, 0] or rival != word:
@@ -63,7 +63,7 @@ def label_of(window: Window) -> str | None:
         return None
     here = np.bincount(scene.posts.kinds[rows] + 1, minlength=len(kinds) + 1)[1:]
     elsewhere = scene.shared(_kind_totals) - here
-    expected = (elsewhere + UNSEEN) * len(rows) / max(len(scene.kept) - len(rows), len(rows))
+    expected = [expectation(posts, len(rows), len(scene.kept)) for posts in elsewhere.tolist()]
     rises = list(map(surprise, here.astype(float), expected))
     return kinds[rises.index(max(rises))] if max(rises) >= LABEL_SURPRISE else None
 

@@ -53,14 +53,15 @@ def _holding(scene: Scene) -> Ints:
 
 def corpus_of(scene: Scene) -> Corpus:
     holding = scene.shared(_holding)
-    words = np.flatnonzero(holding).tolist()
-    return Corpus(len(scene.events), Counter({scene.posts.vocabulary[word]: holding.item(word) for word in words}))
+    words = np.flatnonzero(holding)
+    counts = zip(scene.posts.vocabulary.spell(words), holding[words].tolist(), strict=True)
+    return Corpus(len(scene.events), Counter(dict(counts)))
 
 
 def _with_top_words(scene: Scene, number: int, rows: Ints, top: int, corpus: Corpus | None) -> Ints:
     counts = scene.shared(_documents)[number]
     if corpus:  # the moment itself is one more document, so that a new word has a finite IDF
-        holding = 1 + np.array([corpus.holding[scene.posts.vocabulary[word]] for word in counts.words.tolist()])
+        holding = 1 + np.array([corpus.holding[word] for word in scene.posts.vocabulary.spell(counts.words)])
         weights = counts.uses * np.log((corpus.documents + 1) / holding)
     else:
         weights = counts.uses * np.log(len(scene.events) / scene.shared(_holding)[counts.words])

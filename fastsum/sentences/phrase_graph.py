@@ -67,18 +67,10 @@ def score_sentences(window: Window, spans: Ints) -> Floats:
     scene, settings = window.scene, window.scene.settings
     nodes = scene.counter.count(spans, WEIGHTLESS)
     root = nodes.words.item(nodes.uses.argmax()) if settings.distance_penalty and len(nodes.words) else 0
-    scores = np.empty(len(spans))
-    scene.weights[nodes.words] = nodes.uses
-    node_scores(
-        scene.posts.tokens,
-        spans,
-        scene.weights,
-        root,
-        settings.log_base,
-        np.zeros(len(scene.weights), np.int32),
-        scores,
-    )
-    scene.weights[nodes.words] = 0
+    words, scores = len(scene.posts.vocabulary), np.empty(len(spans))
+    weights, last_spans = np.zeros(words, np.float32), np.zeros(words, np.int32)
+    weights[nodes.words] = nodes.uses
+    node_scores(scene.posts.tokens, spans, weights, root, settings.log_base, last_spans, scores)
     if settings.edge_weights != "none":
         scores += edge_scores(scene.posts.tokens, spans, settings.edge_weights == "content")
     return scores
@@ -97,7 +89,7 @@ def rank(window: Window) -> Iterator[Span]:
 def _without_shared_stems(window: Window, spans: Ints, scores: Floats) -> Iterator[Span]:
     """Words are stemmed only when their sentence is about to win; one whose stem is taken is then barred."""
     scene, tokens = window.scene, window.scene.posts.tokens
-    used = np.zeros(len(scene.weights), bool)
+    used = np.zeros(len(scene.posts.vocabulary), bool)
     taken: set[str] = set()
     for _ in range(window.wanted + MOST_REJECTS):
         if (best := best_disjoint(tokens, spans, scores, used)) < 0:

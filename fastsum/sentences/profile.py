@@ -49,6 +49,12 @@ class Credits(NamedTuple):
 
 
 @kernel
+def expectation(elsewhere: int, size: int, kept: int) -> float:
+    """The posts with a word to expect among `size` of the `kept` ones, if so many of the others have it."""
+    return (elsewhere + UNSEEN) * size / max(kept - size, size)
+
+
+@kernel
 def surprise(count: float, expected: float) -> float:
     """The Poisson log-likelihood ratio of a count above what was expected."""
     return count * math.log(count / expected) - count + expected if count > expected else 0.0
@@ -103,7 +109,7 @@ def _find_risers(
             word = wide(found[place])
             posts = posts_with(tally, word)
             if (posts > 1 or size <= FEW_POSTS) and not traits[word] & ABUSE:
-                expected = (posts_with(everywhere, word) - posts + UNSEEN) * size / max(len(kept) - size, size)
+                expected = expectation(posts_with(everywhere, word) - posts, size, len(kept))
                 rise = surprise(float(posts), max(expected, size * ECHO_SHARE * before[word] / max(first - echo, 1)))
                 named, plain = everywhere[word * WAYS + NAMED], everywhere[word * WAYS + PLAIN]
                 row = table[count]

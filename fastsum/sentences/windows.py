@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
 import Stemmer
 
 from fastsum.arrays import Floats, Ints
@@ -52,11 +51,6 @@ class Scene:
     @cached_property
     def counter(self) -> WordCounter:
         return WordCounter(self.posts.tokens, len(self.posts.vocabulary))
-
-    @cached_property
-    def weights(self) -> Floats:
-        """A weight for each word. Whoever sets some puts them back to zero."""
-        return np.zeros(len(self.posts.vocabulary), np.float32)
 
     @cached_property
     def _stemmer(self) -> Stemmer.Stemmer | None:

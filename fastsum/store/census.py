@@ -62,6 +62,11 @@ def take_census(time: Ints) -> tuple[Census, Ints | None]:
     return Census(minutes[:runs].copy(), posts[:runs].copy()), order
 
 
+def with_withheld(census: Census, withheld: Ints) -> Census:
+    """`withheld` has rows of (time, posts)."""
+    return add_up([census, Census(withheld[:, 0] // MINUTE, withheld[:, 1])])
+
+
 def add_up(parts: Iterable[Census]) -> Census:
     minutes, posts = np.concatenate([np.empty((2, 0), np.int64), *map(np.array, parts)], axis=1)
     order = np.argsort(minutes)

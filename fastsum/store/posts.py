@@ -47,13 +47,17 @@ class Posts:
         return content_of(self.tokens, len(self.vocabulary))
 
     @cached_property
+    def word_hashes(self) -> Ints:
+        return self.vocabulary.hashes()
+
+    @cached_property
     def spam(self) -> Bools:
         return self.lexicon.spam.any_in(self.tokens)
 
     @cached_property
     def copies(self) -> Ints:
         """Verdicts from `fastsum.text.copies`."""
-        return judge_copies(self.tokens, self.vocabulary.hashes(), self.time, self.author, self.reposts)
+        return judge_copies(self.tokens, self.word_hashes, self.time, self.author, self.reposts)
 
     @cached_property
     def reposts(self) -> Bools:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Ints, to_numpy, view_of
+from fastsum.arrays import Ints, offsets_of, views_of
 from fastsum.jit import kernel, unsigned
 from fastsum.vector import copy_bytes
 
@@ -67,12 +67,9 @@ def locate(columns: Sequence[pa.Array], rows: Sequence[Ints] | None = None) -> S
         _, index, *data = column.buffers()
         starts = [buffer.address if buffer else 0 for buffer in data]
         if pa.types.is_string_view(column.type):
-            views = to_numpy(column, "V16").view(np.int32).reshape(-1, 4)
             buffers = np.array([index.address + 16 * column.offset, *starts])
-            _follow_views(views, buffers, wanted, addresses[done:], lengths[done:])
+            _follow_views(views_of(column), buffers, wanted, addresses[done:], lengths[done:])
         else:
-            width = np.int64 if pa.types.is_large_string(column.type) else np.int32
-            offsets = view_of(index, width, column.offset, len(column) + 1)
-            _follow_offsets(offsets, starts[0], wanted, addresses[done:], lengths[done:])
+            _follow_offsets(offsets_of(column), starts[0], wanted, addresses[done:], lengths[done:])
         done += len(wanted)
     return Strings(addresses, lengths, columns)
