@@ -20,16 +20,16 @@ import numpy as np
 from recordings import SHARED, SPORTS, Recording, print_table, recordings
 
 import fastsum
-from fastsum.arrays import strings
 from fastsum.evaluate import EventScore, events_told, score_events
+from fastsum.kernels.arrays import strings
 from fastsum.methods import VARIANTS
 from fastsum.read import Batch
-from fastsum.sentences import noise
 from fastsum.sentences.windows import Scene, Window
-from fastsum.store.posts import Posts
 from fastsum.store.runs import Run
-from fastsum.text.detectors import LanguageDetector, choose_detector
+from fastsum.text.language.detectors import LanguageDetector, choose_detector
 from fastsum.text.lexicon import shared_lexicon
+from fastsum.text.noise import noise
+from fastsum.text.posts import Posts
 
 KINDS = ("goal", "red_card", "yellow_card", "penalty", "kick_off", "half_time", "full_time", "disallowed_goal")
 

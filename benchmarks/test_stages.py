@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import fastsum
+from fastsum.kernels.strings import locate
 from fastsum.methods import METHODS, RANKERS
 from fastsum.read import ReadLog, ReadOptions, read_posts
-from fastsum.text.copies import judge_copies
 from fastsum.text.lexicon import shared_lexicon
-from fastsum.text.strings import locate
+from fastsum.text.noise.copies import judge_copies
 
 POSTS = 200_000
 

@@ -16,7 +16,7 @@ from fastsum.threads import Ahead
 
 if TYPE_CHECKING:
     from fastsum.job.comparison import Trial
-    from fastsum.job.live import Follower
+    from fastsum.job.live.follower import Follower
 
 BATCHES_AHEAD = 6
 
@@ -81,7 +81,7 @@ def follow(
     request = make_request(source, options)
     if speed is not None and not speed > 0:
         raise InputError(f"speed cannot be {speed!r}: use a number above 0, such as 60")
-    from fastsum.job.live import Follower
+    from fastsum.job.live.follower import Follower
 
     return Follower(request, observer or Observer(), tail=tail, speed=speed, keep=keep)
 
@@ -92,7 +92,7 @@ def _reading(
 ) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
     log = ReadLog(notify, lambda done, total: observer.progress("Reading", done, total))
     with closing(Ahead(read_posts(request.source, request.reading, log), BATCHES_AHEAD)) as batches:
-        from fastsum.jit import on_first_compile
+        from fastsum.kernels.jit import on_first_compile
 
         with on_first_compile(observer.compiling):
             yield batches, log

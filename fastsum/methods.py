@@ -5,22 +5,22 @@ from typing import Any, NamedTuple
 # To add a part, write a module with a function `detect` or `rank`, and list it here.
 DETECTORS = {
     "bursts": "fastsum.moments.bursts",
-    "spikes": "fastsum.moments.spikes",
-    "peaks": "fastsum.moments.peaks",
+    "spikes": "fastsum.moments.papers.spikes",
+    "peaks": "fastsum.moments.papers.peaks",
     "interval": "fastsum.moments.interval",
 }
 RANKERS = {
     "coverage": "fastsum.sentences.coverage",
-    "phrase-graph": "fastsum.sentences.phrase_graph",
-    "centroid": "fastsum.sentences.centroid",
-    "hybrid-tfidf": "fastsum.sentences.hybrid_tfidf",
-    "phrase-reinforcement": "fastsum.sentences.phrase_reinforcement",
+    "phrase-graph": "fastsum.sentences.papers.phrase_graph",
+    "centroid": "fastsum.sentences.papers.centroid",
+    "hybrid-tfidf": "fastsum.sentences.papers.hybrid_tfidf",
+    "phrase-reinforcement": "fastsum.sentences.papers.phrase_reinforcement",
 }
 
 
 class Recipe(NamedTuple):
     detector: str
-    drops: tuple[str, ...]  # kinds of post, from `fastsum.sentences.noise`
+    drops: tuple[str, ...]  # kinds of post, from `fastsum.text.noise.filters`
     ranker: str
     sentences: int
 

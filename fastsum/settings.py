@@ -10,7 +10,7 @@ from typing import Any
 
 from fastsum.errors import InputError
 from fastsum.methods import DETECTORS, METHODS, RANKERS
-from fastsum.text.languages import LANGUAGES
+from fastsum.text.language.languages import LANGUAGES
 
 Location = str | PathLike[str]
 

@@ -9,16 +9,16 @@ import pyarrow as pa
 import fastsum
 from fastsum.clock import MINUTE, from_datetime
 from fastsum.evaluate import Event, score_events
+from fastsum.kernels.strings import locate
 from fastsum.moments.slices import Event as Detected
 from fastsum.read import Batch
 from fastsum.sentences.windows import Scene, Window
 from fastsum.settings import Settings
 from fastsum.simulator.match import START
-from fastsum.store.posts import Posts
 from fastsum.store.runs import Run
-from fastsum.text.detectors import choose_detector
+from fastsum.text.language.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
-from fastsum.text.strings import locate
+from fastsum.text.posts import Posts
 
 T0 = from_datetime(START)
 WORDS = ["goal", "goals", "save", "keeper", "Tamsford", "corner", "post", "header", "the", "a", "is", "#final"]

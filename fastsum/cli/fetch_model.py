@@ -10,6 +10,6 @@ def fetch_model(folder: str | None) -> None:
 
     Later runs use it by themselves. If you name a FOLDER, give them --language-model FOLDER.
     """
-    from fastsum.text import detectors
+    from fastsum.text.language import detectors
 
     click.echo(detectors.fetch_model(folder))

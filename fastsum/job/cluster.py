@@ -21,7 +21,7 @@ from fastsum.job.offline import opened, prepare, survey_of
 from fastsum.job.plan import Cut
 from fastsum.job.request import Request
 from fastsum.job.telling import Told, summary_of, tell
-from fastsum.moments.stretches import Span
+from fastsum.moments.stretches import Period
 from fastsum.read import ReadLog, read_posts
 from fastsum.read.reading import NamedError
 from fastsum.sentences.narrowing import Corpus
@@ -120,7 +120,7 @@ def _count_files(cluster: Cluster, files: list[Path], observer: Observer) -> dic
 def _count_duplicates(cluster: Cluster, counted: dict[Path, Counted], census: Census) -> Census:
     shared = shared_minutes(one.census for one in counted.values() for _ in range(min(one.origins, 2)))
     runs = np.split(shared, np.flatnonzero(np.diff(shared) > 1) + 1)
-    overlaps = [Span(run.item(0), run.item(-1) + 1) for run in runs if len(run)]
+    overlaps = [Period(run.item(0), run.item(-1) + 1) for run in runs if len(run)]
     groups = _group(overlaps, counted, cluster.workers)
     jobs = [(files, overlaps[first].first, overlaps[end - 1].end) for files, first, end in groups]
     once = add_up(cluster.run("Finding duplicates", _count_once, jobs))
@@ -128,7 +128,7 @@ def _count_duplicates(cluster: Cluster, counted: dict[Path, Counted], census: Ce
     return Census(shared, before - after)
 
 
-def _group(spans: list[Span], counted: dict[Path, Counted], workers: int) -> list[tuple[list[Path], int, int]]:
+def _group(spans: list[Period], counted: dict[Path, Counted], workers: int) -> list[tuple[list[Path], int, int]]:
     """Runs of spans that need much the same files, as (files, first span, end), so that few are read many times."""
     edges = np.array(spans, np.int64).reshape(-1, 2)
     needs: list[set[int]] = [set() for _ in spans]

@@ -13,7 +13,7 @@ from fastsum.job.method import Method
 from fastsum.job.plan import Survey
 from fastsum.job.request import Request
 from fastsum.job.telling import Told, tell
-from fastsum.moments.stretches import QUIET_MINUTES, Span, find_chains
+from fastsum.moments.stretches import QUIET_MINUTES, Period, find_chains
 from fastsum.store.archive import Archive
 from fastsum.store.census import add_up
 from fastsum.store.duplicates import overlapping_minutes
@@ -33,8 +33,8 @@ class HeadStart:
         self._threads = request.settings.threads or default_threads()
         self._pool = ThreadPoolExecutor(self._threads)
         self._running: deque[Future[Told]] = deque()
-        self._over = Span(0, 0)  # from the first minute told to the last, with the silences around them
-        self.told: dict[Span, Future[Told]] = {}  # by the core of the cut
+        self._over = Period(0, 0)  # from the first minute told to the last, with the silences around them
+        self.told: dict[Period, Future[Told]] = {}  # by the core of the cut
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -57,7 +57,7 @@ class HeadStart:
         lasts = busy[find_chains(busy)[1]]
         if not len(over := lasts[lasts + QUIET_MINUTES < minutes[0]]) or len(overlapping_minutes(self._archive)):
             return
-        self._over = Span(first or busy.item(0) - QUIET_MINUTES, over.item(-1) + QUIET_MINUTES + 1)
+        self._over = Period(first or busy.item(0) - QUIET_MINUTES, over.item(-1) + QUIET_MINUTES + 1)
         supply = survey.supply(self._archive.release(*self._over), self._method)
         for cut in survey.within(*self._over).cuts():
             self.told[cut.core] = self._pool.submit(lambda cut: tell(self._method, cut.slice(supply), cut), cut)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, take_rows, to_numpy
 from fastsum.job.method import Method
 from fastsum.job.request import Request
+from fastsum.kernels.arrays import Bools, Ints, take_rows, to_numpy
+from fastsum.kernels.strings import locate
 from fastsum.read import Batch
 from fastsum.store.runs import Run
-from fastsum.text.languages import ANY
-from fastsum.text.strings import locate
+from fastsum.text.language.languages import ANY
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
 OLD_CODES = {"in": "id"}

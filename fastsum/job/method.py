@@ -8,24 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from fastsum.arrays import Bools
 from fastsum.clock import to_datetime
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import Bools
 from fastsum.methods import DETECTORS, METHODS, RANKERS
 from fastsum.moments.slices import Detector, Event, Slice
+from fastsum.sentences.credits import quote
 from fastsum.sentences.extras import label_of, more_posts
 from fastsum.sentences.narrowing import Corpus, narrow
-from fastsum.sentences.noise import sift
 from fastsum.sentences.profile import profiles
 from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
-from fastsum.store.credits import quote
-from fastsum.store.posts import Posts
 from fastsum.store.rows import Held
 from fastsum.store.runs import KIND_FLAGS, REPOST
 from fastsum.summary import Moment, Sentence
-from fastsum.text.detectors import choose_detector
+from fastsum.text.language.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
+from fastsum.text.noise.filters import sift
+from fastsum.text.posts import Posts
 from fastsum.text.terms import load_terms
 
 Quotes = tuple[Sentence, ...]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
 from fastsum.clock import MINUTE
 from fastsum.job.intake import Tally
 from fastsum.job.method import Method
 from fastsum.job.request import Request
+from fastsum.kernels.arrays import Ints
+from fastsum.moments.papers.spikes import LONGEST_SIDE
 from fastsum.moments.slices import Slice, Supply
-from fastsum.moments.spikes import LONGEST_SIDE
-from fastsum.moments.stretches import Span, find_stretches
+from fastsum.moments.stretches import Period, find_stretches
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census, with_withheld
 
@@ -27,8 +27,8 @@ VOLUME_REACH = 24 * 60  # of a longer stretch, thresholds come from this far eit
 
 class Cut(NamedTuple):
     stretch: int
-    core: Span  # the minutes whose moments it tells
-    reach: Span  # with the margins
+    core: Period  # the minutes whose moments it tells
+    reach: Period  # with the margins
     first_minute: int
     volume: Ints
 
@@ -39,7 +39,7 @@ class Cut(NamedTuple):
         return self.core.first * MINUTE <= time < self.core.end * MINUTE
 
 
-def plan_cuts(stretches: list[Span], volume: Census, max_rate: int) -> list[Cut]:
+def plan_cuts(stretches: list[Period], volume: Census, max_rate: int) -> list[Cut]:
     cuts = []
     for number, (first, end) in enumerate(stretches):
         counts = volume.dense(first, end)
@@ -47,9 +47,9 @@ def plan_cuts(stretches: list[Span], volume: Census, max_rate: int) -> list[Cut]
         parts = -(-load[-1] // SLICE_POSTS)
         edges = [0, *np.searchsorted(load, load[-1] * np.arange(1, parts) // parts).tolist(), len(counts)]
         for a, b in pairwise(sorted(set(edges))):
-            reach = Span(max(first + a - MARGIN_BEFORE, first), min(first + b + MARGIN_AFTER, end))
+            reach = Period(max(first + a - MARGIN_BEFORE, first), min(first + b + MARGIN_AFTER, end))
             seen = max(a - VOLUME_REACH, 0)
-            cuts.append(Cut(number, Span(first + a, first + b), reach, first + seen, counts[seen : b + VOLUME_REACH]))
+            cuts.append(Cut(number, Period(first + a, first + b), reach, first + seen, counts[seen : b + VOLUME_REACH]))
     return cuts
 
 
@@ -70,7 +70,7 @@ class Survey:
         return with_withheld(self.census, self.withheld)
 
     @cached_property
-    def stretches(self) -> list[Span]:
+    def stretches(self) -> list[Period]:
         return find_stretches(self.volume)
 
     def within(self, first: int, end: int) -> "Survey":

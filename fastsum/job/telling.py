@@ -7,13 +7,13 @@ from time import thread_time
 
 import numpy as np
 
-from fastsum.arrays import Bools, Ints
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.job.method import Method
 from fastsum.job.plan import Cut, Survey
 from fastsum.job.request import Request
+from fastsum.kernels.arrays import Bools, Ints
 from fastsum.moments.slices import Slice
-from fastsum.moments.stretches import FEWEST_POSTS, Span
+from fastsum.moments.stretches import FEWEST_POSTS, Period
 from fastsum.sentences.extras import topic_of
 from fastsum.sentences.windows import Scene
 from fastsum.summary import Counts, Moment, Stretch, Summary
@@ -98,7 +98,7 @@ def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple
     return tuple((own or words)[:HEADING_WORDS])
 
 
-def _stretch(span: Span, posts: int, volume: Ints, keywords: tuple[str, ...]) -> Stretch:
+def _stretch(span: Period, posts: int, volume: Ints, keywords: tuple[str, ...]) -> Stretch:
     minutes = -(-len(volume) // MOST_STEPS)
     steps = np.add.reduceat(volume, np.arange(0, len(volume), minutes))
     start, end = (to_datetime(edge * MINUTE) for edge in span)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
 from fastsum.clock import MINUTE, SECOND
+from fastsum.kernels.arrays import Ints
 
 FINE = 5 * SECOND
 COARSE_PROOF, COARSE_SHARE = 8, 0.9  # so many times, nearly all on whole minutes, are no accident

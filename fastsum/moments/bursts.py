@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fastsum.arrays import Floats, Ints
 from fastsum.clock import MINUTE, SECOND
+from fastsum.kernels.arrays import Floats, Ints
 from fastsum.moments.bins import Bins, choose_bins, recorded_since
 from fastsum.moments.evidence import (
     LISTED,
@@ -21,9 +21,9 @@ from fastsum.moments.evidence import (
 )
 from fastsum.moments.slices import Event, Slice
 from fastsum.settings import Settings
-from fastsum.store.posts import Posts
-from fastsum.text import marks
-from fastsum.text.copies import OWN, TEMPLATE
+from fastsum.text.noise.copies import OWN, TEMPLATE
+from fastsum.text.posts import Posts
+from fastsum.text.tokenizer import marks
 
 # docs/method.md explains these, and how they were chosen.
 WINDOW_POSTS = 45  # in the window that opens at each bin, within the limits below

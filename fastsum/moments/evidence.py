@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
-from fastsum.jit import kernel, step, unsigned, wide
+from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.text.content import WAY_BITS, Content, is_tag
-from fastsum.text.copies import COPY, OWN
-from fastsum.text.marks import HASHTAG
+from fastsum.text.noise.copies import COPY, OWN
+from fastsum.text.tokenizer.marks import HASHTAG
 
 TOP_WORDS = 4
 LEAST_SCORE = 1.5  # a word that rose less is noise

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
 from fastsum.clock import MINUTE
+from fastsum.kernels.arrays import Floats, Ints
 from fastsum.settings import Settings
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census
-from fastsum.store.posts import Posts
 from fastsum.store.rows import Held, count_held, sample
 from fastsum.store.runs import Piece
 from fastsum.text.lexicon import Lexicon
+from fastsum.text.posts import Posts
 
 
 class Event(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fastsum.arrays import Bools, Floats, Ints
+from fastsum.kernels.arrays import Bools, Floats, Ints
 from fastsum.store.census import Census
 
 QUIET_MINUTES = 30  # this long without a busy minute ends a stretch
@@ -18,28 +18,28 @@ FEWEST_POSTS = 60
 GAP_LEVEL = 10  # posts a minute, above which a minute with none is no accident
 
 
-class Span(NamedTuple):
+class Period(NamedTuple):
     """Minutes since 1970, from `first` up to `end`."""
 
     first: int
     end: int
 
 
-def find_stretches(census: Census) -> list[Span]:
+def find_stretches(census: Census) -> list[Period]:
     """In order of time. A recording with nothing but strays has one, its fullest."""
     if not len(census.minutes):
         return []
     firsts, lasts = find_chains(census.minutes)
     posts = np.add.reduceat(census.posts, firsts)
     spans = [
-        Span(census.minutes.item(firsts[i]), census.minutes.item(lasts[i]) + 1)
+        Period(census.minutes.item(firsts[i]), census.minutes.item(lasts[i]) + 1)
         for i in np.flatnonzero(posts >= min(FEWEST_POSTS, posts.max()))
     ]
     stretches = []
     for first, end in spans:
         if posts.max() >= FEWEST_POSTS:
             volume = census.dense(first, end)
-            stretches += [Span(first + a, first + b) for a, b in _split(volume, _levels(volume), 0, len(volume))]
+            stretches += [Period(first + a, first + b) for a, b in _split(volume, _levels(volume), 0, len(volume))]
     return sorted(stretches) or [max(spans, key=lambda span: census.dense(*span).sum())]
 
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fastsum.arrays import bitmap, is_true, is_valid, offsets_of, take_rows, to_arrow, views_of
-from fastsum.arrays import strings as large_strings
+from fastsum.kernels.arrays import bitmap, is_true, is_valid, offsets_of, take_rows, to_arrow, views_of
+from fastsum.kernels.arrays import strings as large_strings
 
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.int64]

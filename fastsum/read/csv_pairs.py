@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fastsum.arrays import Ints, view_of
-from fastsum.jit import kernel, step, wide
-from fastsum.vector import BLOCK, copy_bytes, mask_of
+from fastsum.kernels.arrays import Ints, view_of
+from fastsum.kernels.jit import kernel, step, wide
+from fastsum.kernels.vector import BLOCK, copy_bytes, mask_of
 
 QUOTE, CARRIAGE_RETURN, LINE_FEED = b'"\r\n'
 

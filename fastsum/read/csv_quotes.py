@@ -13,7 +13,7 @@ _SAMPLE_BYTES = 1 << 19
 
 
 def quotes_are_sound(block: memoryview, separator: str, backslash: bool) -> bool:
-    if not backslash and "fastsum.vector" in sys.modules:  # reading does not wait for numba
+    if not backslash and "fastsum.kernels.vector" in sys.modules:  # reading does not wait for numba
         from fastsum.read.csv_pairs import quotes_pair_up
 
         if quotes_pair_up(block, separator):

@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fastsum.arrays import to_arrow
+from fastsum.kernels.arrays import to_arrow
 from fastsum.read import arrays, display
 from fastsum.read.batch import Batch
 from fastsum.read.json_fields import query

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import is_true, is_valid, to_numpy
+from fastsum.kernels.arrays import is_true, is_valid, to_numpy
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask
 from fastsum.read.blocks import check_record_count

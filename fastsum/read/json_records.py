@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import to_arrow
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import to_arrow
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers
 from fastsum.read.blocks import after_last, check_record_count

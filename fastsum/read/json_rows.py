@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fastsum.arrays import is_valid
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import is_valid
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask, only_where
 from fastsum.read.batch import ReadOptions

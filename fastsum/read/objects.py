@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import to_arrow
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import to_arrow
 from fastsum.read import arrays, tables
 from fastsum.read.json_records import Lines
 from fastsum.read.json_rows import JsonReader

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fastsum.arrays import is_valid, to_numpy
+from fastsum.kernels.arrays import is_valid, to_numpy
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask, as_string, matches, only_where
 from fastsum.read.limits import SAMPLE_ROWS

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fastsum.arrays import is_true, is_valid
+from fastsum.kernels.arrays import is_true, is_valid
 from fastsum.read import arrays
 from fastsum.read.arrays import Integers, Mask, as_string, byte_lengths, only_where
 from fastsum.read.batch import Batch

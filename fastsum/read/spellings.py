@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from fastsum.arrays import to_numpy
+from fastsum.kernels.arrays import to_numpy
 from fastsum.read.arrays import Integers, Mask, byte_lengths, cut_up, string_bytes
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

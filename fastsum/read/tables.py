@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import is_valid, to_arrow, to_numpy
+from fastsum.kernels.arrays import is_valid, to_arrow, to_numpy
 from fastsum.read import arrays
 from fastsum.read.batch import ReadOptions
 from fastsum.read.columns import find_table_shape

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fastsum.arrays import is_valid, to_arrow, to_numpy
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import is_valid, to_arrow, to_numpy
 from fastsum.read.arrays import Integers, as_string, matches, only_where
 from fastsum.read.spellings import Spelled, by_spelling
 from fastsum.read.zones import AMBIGUOUS_ABBREVIATIONS, find_zone, to_utc

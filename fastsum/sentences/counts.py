@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
-from fastsum.jit import kernel, unsigned
-from fastsum.text.tokens import Tokens
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.jit import kernel, unsigned
+from fastsum.text.tokenizer.tokens import Tokens
 
 USES, SPANS, LAST_SPAN = range(3)
 STRIDE = 4  # of a word's tally

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.arrays import Ints
-from fastsum.jit import kernel, step
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.jit import kernel, step
 from fastsum.sentences.profile import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Scene, Window
 from fastsum.sentences.worth import Worth, enter, leave, worth_of_post, worth_of_tokens
-from fastsum.text import marks as m
 from fastsum.text.content import Content
-from fastsum.text.tokens import Tokens
+from fastsum.text.tokenizer import marks as m
+from fastsum.text.tokenizer.tokens import Tokens
 
 TOLD_WORTH = 0.08  # of a word that an earlier sentence had
 LEAST_SHARE = 0.1  # of the first sentence's score, below which another adds nothing

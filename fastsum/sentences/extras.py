@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
-from fastsum.jit import kernel, unsigned, wide
+from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.jit import kernel, unsigned, wide
 from fastsum.sentences.profile import expectation, profiles, surprise
 from fastsum.sentences.usage import WAYS, background, find_use, spellings, usual_entry
 from fastsum.sentences.windows import Scene, Window
 from fastsum.sentences.worth import Worth, enter, leave, worth_of_post
-from fastsum.text import marks
 from fastsum.text.cleaning import readable
 from fastsum.text.content import NAMED, PLAIN, TAGGED, TAGGED_AGAIN, Content
-from fastsum.text.tokens import Tokens
+from fastsum.text.tokenizer import marks
+from fastsum.text.tokenizer.tokens import Tokens
 
 TOPIC_WORDS = 8
 MORE_POSTS = 4

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Bools, Ints
+from fastsum.kernels.arrays import Bools, Ints
 from fastsum.sentences.counts import WordCounts
 from fastsum.sentences.spans import tokens_of, whole_posts
 from fastsum.sentences.windows import Scene
-from fastsum.text.marks import ABUSE, ASKS, FOREIGN, NO_CONTENT, OPINION, PERSONAL, UNREAL
+from fastsum.text.tokenizer.marks import ABUSE, ASKS, FOREIGN, NO_CONTENT, OPINION, PERSONAL, UNREAL
 
 UNTELLING = NO_CONTENT | FOREIGN | ABUSE
 FEWEST_REPORTS = 3  # with fewer, a neutral tone would leave a moment untold

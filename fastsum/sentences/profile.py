@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Floats, Ints
 from fastsum.clock import MINUTE
-from fastsum.jit import kernel, step, unsigned, wide
+from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.moments.evidence import OPEN_SHARE, UNSEEN
 from fastsum.sentences.usage import WAYS, background, find_use, next_run, posts_with, spellings, usual_entry
 from fastsum.sentences.windows import Scene
 from fastsum.sentences.worth import MOST_WORDS, Worth
 from fastsum.summary import Burst
 from fastsum.text.content import NAMED, PLAIN, TAGGED, WAY, WAY_BITS, Content
-from fastsum.text.marks import ABUSE, HASHTAG, NUMBER, OPINION, SCORE, TERM
-from fastsum.text.tokens import Tokens
+from fastsum.text.tokenizer.marks import ABUSE, HASHTAG, NUMBER, OPINION, SCORE, TERM
+from fastsum.text.tokenizer.tokens import Tokens
 
 KEYWORDS = 6
 FEW_POSTS = 300  # in a moment with more, a word that only one has cannot matter

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints, ranges
-from fastsum.jit import kernel, unsigned
-from fastsum.text.marks import DANGLING, HASHTAG, LINK, MENTION, OPENS
-from fastsum.text.tokens import Tokens
+from fastsum.kernels.arrays import Ints, ranges
+from fastsum.kernels.jit import kernel, unsigned
+from fastsum.text.tokenizer.marks import DANGLING, HASHTAG, LINK, MENTION, OPENS
+from fastsum.text.tokenizer.tokens import Tokens
 
 MOST_TOKENS = 60  # a longer run is a paragraph without full stops
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fastsum.arrays import Ints
-from fastsum.jit import kernel, step, unsigned, wide
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.sentences.windows import Scene
 from fastsum.text.content import PLAIN, SHOUT, TAGGED, WAY, WAY_BITS, Content, way_of
-from fastsum.text.tokens import Tokens
+from fastsum.text.tokenizer.tokens import Tokens
 
 WAYS = WAY + 1  # a tally has so many counts for each word, so that an entry of `Content` is an index into it
 

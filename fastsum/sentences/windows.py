@@ -7,17 +7,17 @@ from typing import Any, TypeVar
 
 import Stemmer
 
-from fastsum.arrays import Floats, Ints
+from fastsum.kernels.arrays import Floats, Ints
 from fastsum.moments.slices import Event
 from fastsum.sentences.counts import WordCounter
 from fastsum.sentences.spans import Span, longest_sentences, whole_posts
 from fastsum.settings import Settings
-from fastsum.store.posts import Posts
-from fastsum.text import marks
 from fastsum.text.cleaning import excerpt
-from fastsum.text.copies import SHOUT_WORDS
-from fastsum.text.detectors import LanguageDetector
-from fastsum.text.languages import ANY, LANGUAGES
+from fastsum.text.language.detectors import LanguageDetector
+from fastsum.text.language.languages import ANY, LANGUAGES
+from fastsum.text.noise.copies import SHOUT_WORDS
+from fastsum.text.posts import Posts
+from fastsum.text.tokenizer import marks
 
 Result = TypeVar("Result")
 MOST_REJECTS = 300  # sentences in other languages, before a moment is given up

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fastsum.arrays import Floats, Ints
-from fastsum.jit import step, unsigned
+from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.jit import step, unsigned
 from fastsum.text.content import TAGGED, WAY, WAY_BITS, Content
 
 MOST_WORDS = 63  # so that a set of them is one integer

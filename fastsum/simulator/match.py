@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from fastsum.arrays import Ints, strings, to_arrow
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import Ints, strings, to_arrow
 from fastsum.simulator import phrases
 from fastsum.simulator.phrases import AWAY, HOME
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsum.arrays import Ints
+from fastsum.kernels.arrays import Ints
 from fastsum.store.census import Census, add_up
 from fastsum.store.runs import Piece, Run, SpillFile
 

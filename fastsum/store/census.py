@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints, view_of
 from fastsum.clock import MINUTE
-from fastsum.jit import kernel
+from fastsum.kernels.arrays import Ints, view_of
+from fastsum.kernels.jit import kernel
 
 
 class Census(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from fastsum.arrays import Ints
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.fingerprints import fingerprints
 from fastsum.read.batch import Batch
 from fastsum.store.archive import Archive
 from fastsum.store.census import Census, add_up, take_census
 from fastsum.store.runs import REPLY, REPOST, Piece, Run
-from fastsum.text.fingerprints import fingerprints
 
 POSTS_AT_ONCE = 1_000_000
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
 from fastsum.clock import MINUTE
-from fastsum.jit import kernel, unsigned
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.jit import kernel, unsigned
 from fastsum.store.census import Census
 from fastsum.store.runs import FLAG_VALUES, Numbers, Piece
 

@@ -8,12 +8,12 @@ from typing import IO, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fastsum.arrays import Bools, Ints, adjoin, ranges, take_rows, to_arrow, to_numpy
 from fastsum.errors import InputError
+from fastsum.kernels.arrays import Bools, Ints, adjoin, ranges, take_rows, to_arrow, to_numpy
+from fastsum.kernels.fingerprints import skim
+from fastsum.kernels.strings import locate
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-from fastsum.text.fingerprints import skim
-from fastsum.text.strings import locate
 
 # The bits of a post's flags.
 REPOST, REPLY, LINKED, OTHER_LANGUAGE = 1, 2, 4, 8

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.arrays import Ints
-from fastsum.jit import kernel, step, unsigned, wide
-from fastsum.text.marks import CAPITAL, FOREIGN, HASHTAG, NO_CONTENT, OPENS, SHOUTED
-from fastsum.text.tokens import Tokens
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.text.tokenizer.marks import CAPITAL, FOREIGN, HASHTAG, NO_CONTENT, OPENS, SHOUTED
+from fastsum.text.tokenizer.tokens import Tokens
 
 # The way a word is written at its first use in a post. A post may have it once as a hashtag and once not, and the
 # later of the two is AGAIN.

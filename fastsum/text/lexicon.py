@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from fastsum.arrays import Ints, strings
-from fastsum.text import marks
-from fastsum.text.languages import ANY, LANGUAGES, word_list
+from fastsum.kernels.arrays import Ints, strings
+from fastsum.kernels.strings import Strings, locate
+from fastsum.text.language.languages import ANY, LANGUAGES, word_list
 from fastsum.text.phrases import NO_MATCH, Phrases
-from fastsum.text.strings import Strings, locate
 from fastsum.text.terms import Terms
-from fastsum.text.tokens import Tokens, tokenize
-from fastsum.text.vocabulary import Vocabulary
+from fastsum.text.tokenizer import marks
+from fastsum.text.tokenizer.tokens import Tokens, tokenize
+from fastsum.text.tokenizer.vocabulary import Vocabulary
 
 TRAIT_LISTS = {
     "doubled": marks.DOUBLED,

@@ -6,13 +6,13 @@ from itertools import chain, pairwise
 import ahocorasick
 import numpy as np
 
-from fastsum.arrays import Bools, Ints, strings
 from fastsum.errors import InputError
-from fastsum.jit import kernel, unsigned
-from fastsum.text.marks import LINK, PHRASE, STOP
-from fastsum.text.strings import locate
-from fastsum.text.tokens import Tokens, tokenize
-from fastsum.text.vocabulary import Vocabulary
+from fastsum.kernels.arrays import Bools, Ints, strings
+from fastsum.kernels.jit import kernel, unsigned
+from fastsum.kernels.strings import locate
+from fastsum.text.tokenizer.marks import LINK, PHRASE, STOP
+from fastsum.text.tokenizer.tokens import Tokens, tokenize
+from fastsum.text.tokenizer.vocabulary import Vocabulary
 
 # The automaton reads a string with one character per token. Ids are shifted past the surrogates, which are no text.
 FIRST_CHARACTER = 0xE000

@@ -12,7 +12,8 @@ import pytest
 
 import fastsum
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
-from fastsum.job import live, stream_clock
+from fastsum.job.live import follower as live
+from fastsum.job.live import stream_clock
 from tests.making import T0, minute_of, score, table, times_of, with_times
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from fastsum.clock import MINUTE
-from fastsum.moments import peaks, spikes
+from fastsum.moments.papers import peaks, spikes
+from fastsum.moments.papers.thresholds import thresholds
 from fastsum.moments.slices import Slice
 from fastsum.moments.stretches import find_gaps, find_stretches
-from fastsum.moments.thresholds import thresholds
 from fastsum.settings import Settings
 from fastsum.store.census import Census
 

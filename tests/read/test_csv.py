@@ -159,7 +159,7 @@ def test_invalid_utf8_costs_only_its_row(read):
 
 
 def test_the_quote_checks_agree_with_a_strict_parser(monkeypatch):
-    monkeypatch.delitem(sys.modules, "fastsum.vector")  # as before numba has loaded
+    monkeypatch.delitem(sys.modules, "fastsum.kernels.vector")  # as before numba has loaded
     chance = random.Random(2)
     for _ in range(300):
         text = written([chance.choices(TEXTS, k=3) for _ in range(4)])

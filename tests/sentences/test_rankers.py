@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 import Stemmer
 
-from fastsum.sentences import centroid, coverage, hybrid_tfidf, phrase_graph, phrase_reinforcement, sparse, topics
+from fastsum.sentences import coverage
 from fastsum.sentences.narrowing import Corpus, narrow
+from fastsum.sentences.papers import centroid, hybrid_tfidf, phrase_graph, phrase_reinforcement, sparse, topics
 from fastsum.sentences.spans import longest_sentences
-from fastsum.text.lemmas import roots
+from fastsum.text.language.lemmas import roots
 from tests.making import random_texts, window_of
 
 FIGURE_3 = ["Landon Donovan scores!", "Donovan scores a brilliant strike", "Landon Donovan is brilliant"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import fastsum
-from fastsum.text import detectors
+from fastsum.text.language import detectors
 from tests.making import window_of
 
 SENTENCES = {

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from fastsum.text.fingerprints import skim
+from fastsum.kernels.fingerprints import skim
+from fastsum.kernels.strings import locate
 from fastsum.text.lexicon import shared_lexicon
-from fastsum.text.strings import locate
 from tests.making import located
 
 KINDS = [pa.string(), pa.large_string(), pa.string_view()]

@@ -3,12 +3,12 @@ import re
 import pyarrow as pa
 import pytest
 
-from fastsum.text import marks
-from fastsum.text.fingerprints import fingerprints
+from fastsum.kernels.fingerprints import fingerprints
+from fastsum.kernels.strings import locate
 from fastsum.text.lexicon import shared_lexicon
-from fastsum.text.strings import locate
-from fastsum.text.tokens import tokenize
-from fastsum.text.vocabulary import Vocabulary
+from fastsum.text.tokenizer import marks
+from fastsum.text.tokenizer.tokens import tokenize
+from fastsum.text.tokenizer.vocabulary import Vocabulary
 from tests.making import located
 
 

@@ -1,0 +1,1 @@
+"""What kernels are built from: their compiler settings, vector code, array types, and strings by address."""

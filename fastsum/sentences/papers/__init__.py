@@ -1,0 +1,1 @@
+"""The two papers' rankers, and those that they compare against."""

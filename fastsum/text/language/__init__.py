@@ -1,0 +1,1 @@
+"""Which language a post is in, and what is known of each."""

@@ -1,0 +1,1 @@
+"""Posts that are not people's own words: spam, copies and floods."""

@@ -1,0 +1,182 @@
+"""The tokenizer's kernel: UTF-8 bytes in, word ids with marks and positions out.
+
+Vector compares find where tokens may start, 64 bytes at a time. A plain ASCII word that is already known then takes
+one more compare and one probe of the table. All else goes through `words`.
+"""
+
+import numpy as np
+
+from fastsum.kernels.arrays import Ints
+from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.vector import (
+    BLOCK,
+    LANES,
+    WIDTH,
+    ascii_word,
+    block_masks,
+    copy_bytes,
+    copy_lanes,
+    eight_bytes,
+    key_at,
+    lowest_bit,
+    prefetch,
+    store_key,
+)
+from fastsum.text.tokenizer.characters import ACCENT, APOSTROPHE, EMOJI, LETTER, TERMINAL
+from fastsum.text.tokenizer.marks import ABBREVIATION, ASKS, HASHTAG, LINE, NOT_PROSE, NUMBER, OPENS, SHOUTED, TRAILS
+from fastsum.text.tokenizer.vocabulary import ABSENT, LINK_ID, WordTable, find_short, has_room, intern
+from fastsum.text.tokenizer.words import (
+    AFTER_WORD,
+    AT,
+    BAR,
+    CLOSE_BRACKET,
+    COLON,
+    DOT,
+    ELLIPSIS,
+    HASH,
+    LETTER_S,
+    OPEN_PARENTHESIS,
+    QUESTION,
+    REPOST,
+    SLASH,
+    SPACE,
+    case_marks,
+    is_link,
+    next_blank,
+    read_character,
+    scan_emoji,
+    scan_word,
+    unstretch,
+)
+
+PADDING = BLOCK + WIDTH
+LEAD_IN = 1  # a blank before the text, so that every token has a byte before it
+STRIDE = BLOCK - WIDTH  # blocks overlap, so that a short word that starts in one ends in it
+WORD_BITS = (1 << WIDTH) - 1
+LOWER_CASE = 0x2020202020202020
+KEY_MASKS = np.array([(1 << 8 * min(max(n - 8, 0), 8)) - 1 for n in range(24)], np.uint64).view(np.int64)  # n - 8 bytes
+NO_TOKEN = -2
+POSTS_AHEAD = 4  # whose text is on its way to the cache
+
+
+@step
+def _ends_sentence(text: Ints, position: int, last_start: int, last_mark: int) -> bool:
+    """Whether the full stop here does, rather than close an abbreviation or an initial."""
+    sure = (text[unsigned(position + 1)] == DOT) | (text[unsigned(position - 1)] <= COLON)
+    initial = (position == last_start + 1) | ((position - 2 > last_start) & (text[unsigned(position - 2)] == DOT))
+    return sure | ((last_mark & ABBREVIATION == 0) & (not initial))
+
+
+@kernel
+def scan(
+    addresses: Ints,
+    lengths: Ints,
+    originals: Ints,
+    done: int,
+    characters: Ints,
+    table: WordTable,
+    scratch: Ints,
+    ids: Ints,
+    marks: Ints,
+    positions: Ints,
+    firsts: Ints,
+    post_marks: Ints,
+) -> int:
+    """Tokenize the posts from `done` on until the output or the table is full, and return the number then done."""
+    text, word, short = scratch[0], scratch[1], scratch[2]
+    slots, keys, traits = table.slots, table.keys, table.traits
+    count, text[0] = firsts[done], SPACE
+    for post in range(done, len(lengths)):
+        end, later = lengths[unsigned(post)], addresses[unsigned(min(post + POSTS_AHEAD, len(lengths) - 1))]
+        prefetch(later, 0)
+        prefetch(later, BLOCK)
+        if count + end + LANES > len(ids) or not has_room(table, end):
+            return post
+        original = originals[post]
+        if original != post:
+            shift = count - firsts[original]
+            for token in range(firsts[original], firsts[original + 1], LANES):
+                copy_lanes(ids, token + shift, ids, token)
+                copy_lanes(marks, token + shift, marks, token)
+                copy_lanes(positions, token + shift, positions, token)
+            count = firsts[original + 1] + shift
+            firsts[post + 1], post_marks[post] = count, post_marks[original]
+            continue
+        # A padded copy lets every look ahead go without a bounds check.
+        copy_bytes(text, LEAD_IN, addresses[post], 0, end)
+        end += LEAD_IN
+        for position in range(end, end + PADDING, WIDTH):
+            store_key(text, position, 0, 0)
+        after = wide(LEAD_IN)  # where the last token ended
+        if key_at(text, LEAD_IN, 4)[0] == REPOST:
+            after = next_blank(text, after + 4)
+
+        first, pending, seen = count, OPENS, 0
+        block, starts, letters, capitals = after - STRIDE, 0, 0, 0
+        while True:
+            if starts == 0:
+                block = max(block + STRIDE, after)
+                if block >= end:
+                    break
+                letters, capitals, signs = block_masks(text, block)
+                starts = (letters & ~(letters << 1) | signs) & (1 << STRIDE) - 1
+                continue
+            offset = lowest_bit(starts)
+            starts &= starts - 1
+            position, length = block + offset, lowest_bit(~(letters >> offset & WORD_BITS))
+            after = position + length
+            found, mark = wide(ABSENT), case_marks(capitals >> offset)
+            if (unsigned(length - 1) < unsigned(WIDTH - 1)) & (
+                text[unsigned(after + 1)] <= AFTER_WORD[text[unsigned(after)]]
+            ):
+                low = (eight_bytes(text, position) | LOWER_CASE) & KEY_MASKS[unsigned(length + 8)]
+                high = (eight_bytes(text, position + 8) | LOWER_CASE) & KEY_MASKS[unsigned(length)]
+                found = find_short(slots, keys, low, high)
+
+            if found == ABSENT:
+                kind, point = wide(LETTER), wide(0)
+                if length == 0:
+                    kind, point, _, after = read_character(text, position, characters)
+                if kind == TERMINAL:
+                    if count > first:
+                        trails = point == ELLIPSIS or (point == DOT and text[after] == DOT)
+                        marks[count - 1] |= (point == QUESTION) * ASKS | trails * TRAILS
+                        seen |= marks[count - 1]
+                        if point != DOT or _ends_sentence(
+                            text, position, positions[count - 1] + LEAD_IN, marks[count - 1]
+                        ):
+                            pending |= OPENS | (LINE if point < SPACE or point == BAR else 0)
+                    while point < 0x80 and text[after] == point:
+                        after += 1
+                    found = NO_TOKEN
+                elif is_link(text, position) if length else point == CLOSE_BRACKET and text[after] == OPEN_PARENTHESIS:
+                    after, found, mark = next_blank(text, after), LINK_ID, 0
+                elif kind > EMOJI or kind == ACCENT:
+                    attached = text[position - 1] > COLON and text[position - 1] != AT
+                    possessive = kind == APOSTROPHE and attached and ascii_word(text, after)[1] == LETTER_S
+                    mention = point == AT and not attached and text[after] > SLASH and text[after] != AT
+                    found = ABSENT if possessive or mention else NO_TOKEN
+                if found == ABSENT:
+                    stretched = False
+                    if kind == EMOJI:
+                        after, length = scan_emoji(text, position, characters, word)
+                    else:
+                        after, length, mark, stretched = scan_word(text, position, characters, word)
+                    if stretched:
+                        length = unstretch(table, word, length, short)
+                    found, mark = intern(table, word, length), mark | stretched * SHOUTED
+                starts = starts & -1 << (after - block) if after - block < STRIDE else 0
+                if found == NO_TOKEN:
+                    continue
+
+            mark |= pending | traits[unsigned(found)]
+            mark |= ((text[unsigned(position - 1)] == HASH) & (mark & (NUMBER | NOT_PROSE) == 0)) * HASHTAG
+            seen |= mark
+            ids[unsigned(count)] = found
+            marks[unsigned(count)] = mark
+            positions[unsigned(count)] = position - LEAD_IN
+            count += 1
+            pending = 0
+        firsts[post + 1] = count
+        post_marks[post] = seen
+    return len(lengths)
