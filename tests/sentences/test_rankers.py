@@ -87,7 +87,7 @@ def test_worked_phrase_reinforcement():
 def test_k_means_agrees_with_a_dense_twin(random, distance):
     dense = random.random((80, 6)) * (random.random((80, 6)) < 0.55)
     time, kind = random.random(80) * 3, sparse.DISTANCES[distance]
-    rows = sparse.Rows(
+    rows = sparse.SparseRows(
         np.append(0, np.cumsum((dense > 0).sum(1))), np.nonzero(dense)[1].astype(np.int32), dense[dense > 0], time
     )
     nearest, distances = sparse.k_means(rows, sparse.Centres(np.zeros((6, 3)), np.array([0.5, 1.5, 2.5])), kind)
@@ -112,7 +112,7 @@ def test_k_means_agrees_with_a_dense_twin(random, distance):
 
 def test_a_step_of_em_agrees_with_a_dense_twin(random):
     dense = random.poisson(0.8, (30, 5)).astype(float)
-    rows = sparse.Rows(
+    rows = sparse.SparseRows(
         np.append(0, np.cumsum((dense > 0).sum(1))),
         np.nonzero(dense)[1].astype(np.int32),
         dense[dense > 0],
