@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,9 @@ class Moment:
     bursts: tuple[Burst, ...] = ()
     more: tuple[Sentence, ...] = ()  # a few other posts, whole
     reported: datetime | None = None  # live only: the stream's time when it was sure
+    title: str | None = None  # a few words that the crowd itself used
+    support: int | None = None  # people, or posts where there are no authors, who said much the same as sentences[0]
+    offset: float | None = None  # seconds into the video, where the posts have such a time
 
     def anonymized(self) -> "Moment":
         """A copy without authors, ids, links or mentions."""
@@ -76,7 +79,9 @@ class Stretch:
     posts: int
     step: int
     volume: tuple[int, ...]
-    keywords: tuple[str, ...] = ()  # what it was about, for its heading
+    keywords: tuple[str, ...] = ()  # what it was about
+    title: str | None = None  # its heading, which reads like a name
+    language: str | None = None  # the code of its main language, such as "ja"
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,8 @@ class Summary:
     language_detector: str | None = None
     note: str | None = None  # why there are no moments
     format_version: int = FORMAT_VERSION
+    title: str | None = None
+    offsets: bool = False  # whether times are offsets into a video, counted from 1970-01-01T00:00Z
 
     def render(self, format: str = "text", *, timezone: str | None = None) -> str:
         """As text, markdown, json, csv, html or svg, with times shown in `timezone` (default: that of the input)."""

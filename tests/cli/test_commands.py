@@ -40,7 +40,7 @@ def test_json_has_version_settings_and_counts(run, match_folder):
     saved = json.loads(output)
     assert (status, saved["format_version"], saved["settings"]["method"], saved["counts"]["read"]) == (
         0,
-        1,
+        2,
         "nichols",
         40_000,
     )

@@ -68,7 +68,7 @@ def test_a_file_name_that_is_not_unicode(summary):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "format_version 2.*upgrade"),
+        ('"format_version": 1', '"format_version": 3', "format_version 3.*upgrade"),
         ('"moments"', '"other"', "missing required field `moments`"),
         ('"posts": 410', '"posts": "many"', r"moments\[0\].posts"),
         ("19:04:10Z", "19:04:10", "no offset"),
