@@ -2,14 +2,16 @@
 
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from types import FunctionType
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
+
+from fastsum.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,41 +21,13 @@ wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-# numba notices changes only in a kernel's own file. These are the files that kernels elsewhere take code or
-# constants from, so their checksum goes into every cache name.
-_SHARED = """
-    kernels/jit clock kernels/vector store/runs text/tokenizer/marks text/tokenizer/vocabulary text/tokenizer/characters
-    text/tokenizer/words text/tokenizer/tokens text/noise/copies text/content moments/evidence sentences/spans
-    sentences/worth sentences/usage
-"""
-_EDITION = zlib.crc32(b"".join((Path(__file__).parents[1] / f"{name}.py").read_bytes() for name in _SHARED.split()))
-
-
-class _Cache(FunctionCache):
-    """Loads a kernel without first importing all of numba's compiler, which takes longer than a small job.
-
-    That is safe for kernels that allocate nothing, as they call none of numba's runtime.
-    """
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        return super().load_overload(sig, _Unrefreshed(target_context))
-
-
-class _Unrefreshed:
-    def __init__(self, context: Any) -> None:
-        self._context = context
-
-    def __getattr__(self, name: str) -> Any:
-        return (lambda: None) if name == "refresh" else getattr(self._context, name)
+_RECIPE = f"{zlib.crc32(Path(__file__).read_bytes()):x}"  # a change to this file compiles every kernel again
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It may not allocate: with no reference counts, calls inside it are free."""
-    function.__qualname__ += f"_{_EDITION:x}"
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no writable folder: compile in each process instead
-        compiled._cache = _Cache(function)
+    compiled._cache = KernelCache(cast(FunctionType, function), _RECIPE)
     return compiled
 
 
