@@ -141,7 +141,7 @@ def language() -> None:
         labelled = list(csv.DictReader(file))
     no, rows = np.zeros(len(labelled), bool), np.arange(len(labelled))
     run = Run(Batch(rows, strings([row["text"] for row in labelled]), no, no))
-    posts = Posts([run.piece(np.array([0]), np.array([1]))], shared_lexicon("en"))
+    posts = Posts([run.select(np.array([0]), np.array([1]))], shared_lexicon("en"))
     english = np.array([row["english"] == "1" for row in labelled])
     detectors = {
         "Stop words alone": LanguageDetector("stop-words", lambda _: None),

@@ -40,9 +40,9 @@ def summarize(source: Any, *, client: Any = None, observer: Observer | None = No
         from fastsum.job import head_start, offline
 
         with suppress(head_start.OutOfOrderError):
-            return offline.summarize(batches, log, request, observer, hopeful=request.on_disk)
+            return offline.summarize(batches, log, request, observer, assume_sorted=request.on_disk)
     with _reading(request, observer, notify) as (batches, log):
-        return offline.summarize(batches, log, request, observer, hopeful=False)
+        return offline.summarize(batches, log, request, observer, assume_sorted=False)
 
 
 def compare(

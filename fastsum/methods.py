@@ -2,19 +2,31 @@
 
 from typing import Any, NamedTuple
 
-# To add a part, write a module with a function `detect` or `rank`, and list it here.
+
+class Part(NamedTuple):
+    """A detector or a ranker: its module, which has a function `detect` or `rank`, and what it needs of the job."""
+
+    module: str
+    all_posts: bool = False  # it reads the text of posts outside the moments
+    flagged_posts: bool = False  # it reads replies and posts with links, even if the method never quotes them
+    keyword_filter: int = 0  # its default for that option
+
+
+USERS_DETECTOR = Part("", flagged_posts=True)
+USERS_RANKER = Part("")
 DETECTORS = {
-    "bursts": "fastsum.moments.bursts",
-    "spikes": "fastsum.moments.papers.spikes",
-    "peaks": "fastsum.moments.papers.peaks",
-    "interval": "fastsum.moments.interval",
+    "bursts": Part("fastsum.moments.bursts", all_posts=True, flagged_posts=True),
+    "spikes": Part("fastsum.moments.papers.spikes"),
+    "peaks": Part("fastsum.moments.papers.peaks"),
+    "interval": Part("fastsum.moments.interval"),
 }
+KEYWORD_FILTER = 10  # the first paper's, for Hybrid TF-IDF and for a corpus of earlier events
 RANKERS = {
-    "coverage": "fastsum.sentences.coverage",
-    "phrase-graph": "fastsum.sentences.papers.phrase_graph",
-    "centroid": "fastsum.sentences.papers.centroid",
-    "hybrid-tfidf": "fastsum.sentences.papers.hybrid_tfidf",
-    "phrase-reinforcement": "fastsum.sentences.papers.phrase_reinforcement",
+    "coverage": Part("fastsum.sentences.coverage", all_posts=True, flagged_posts=True),
+    "phrase-graph": Part("fastsum.sentences.papers.phrase_graph"),
+    "centroid": Part("fastsum.sentences.papers.centroid"),
+    "hybrid-tfidf": Part("fastsum.sentences.papers.hybrid_tfidf", keyword_filter=KEYWORD_FILTER),
+    "phrase-reinforcement": Part("fastsum.sentences.papers.phrase_reinforcement"),
 }
 
 

@@ -1,17 +1,17 @@
 """Threads, with a bound on the work in flight. Kernels and Arrow release the GIL, so these run side by side."""
 
 import os
-import queue
+import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_THREADS = 8  # each holds a slice in memory, and the Python between kernels runs on one at a time
-_END = object()
 
 
 def default_threads() -> int:
@@ -38,38 +38,68 @@ def in_order(
 
 
 class Ahead(Generic[Item]):
-    """Draws items on a thread of its own from the moment it is made, up to `depth` ahead of their use."""
+    """Draws items on a thread of its own from the moment it is made, until those waiting weigh `capacity`."""
 
-    def __init__(self, items: Iterable[Item], depth: int) -> None:
-        self._queue: queue.Queue[tuple[Any, BaseException | None]] = queue.Queue(depth)
-        self._closed = False
-        threading.Thread(target=self._draw, args=(items,), daemon=True).start()
+    def __init__(self, items: Iterable[Item], capacity: int, weight: Callable[[Item], int] = lambda item: 1) -> None:
+        self._capacity, self._weight = capacity, weight
+        self._waiting: deque[tuple[Item, int]] = deque()
+        self._drawn = self._taken = 0  # weights; each is written by one thread only, so that an item costs no lock
+        self._ended = self.closed = False
+        self._error: BaseException | None = None
+        self._arrival, self._room = threading.Event(), threading.Event()
+        threading.Thread(target=self._draw, args=(items,), name="fastsum-ahead", daemon=True).start()
 
     def _draw(self, items: Iterable[Item]) -> None:
         try:
             for item in items:
-                if self._closed:
+                self._waiting.append((item, weight := self._weight(item)))
+                self._drawn += weight
+                if not self._arrival.is_set():
+                    self._arrival.set()
+                while self.is_full and not self.closed:
+                    self._room.wait()
+                    self._room.clear()
+                if self.closed:
                     return
-                self._queue.put((item, None))
-            self._queue.put((_END, None))
         except BaseException as error:
-            self._queue.put((_END, error))
+            self._error = error
+        finally:
+            self._ended = True
+            self._arrival.set()
 
-    def __iter__(self) -> Iterator[Item]:
-        while True:
-            item, error = self._queue.get()
-            if error:
-                raise error
-            if item is _END:
-                return
-            yield item
+    @property
+    def is_full(self) -> bool:
+        return self._drawn - self._taken >= self._capacity
 
     @property
     def has_more(self) -> bool:
-        """Whether another item is ready now."""
-        return not self._queue.empty()
+        """Whether another item, or the end, is ready now."""
+        return bool(self._waiting) or self._ended
+
+    def take(self, wait: float | None = None, most: int = sys.maxsize, gather: float = 0) -> list[Item] | None:
+        """What has arrived: an empty list after `wait` seconds of silence, and None at the end.
+
+        Once there is something, more is awaited for `gather` seconds.
+        """
+        self._arrival.clear()
+        if not self.has_more:
+            self._arrival.wait(wait)
+        if gather and self._waiting and not self._ended and not self.is_full:
+            time.sleep(gather)
+        ended = self._ended
+        taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), most))]
+        self._taken += sum(weight for _, weight in taken)
+        self._room.set()
+        if taken or not ended:
+            return [item for item, _ in taken]
+        if self._error:
+            raise self._error
+        return None
+
+    def __iter__(self) -> Iterator[Item]:
+        while (items := self.take(most=1)) is not None:
+            yield from items
 
     def close(self) -> None:
-        self._closed = True
-        while self.has_more:
-            self._queue.get_nowait()
+        self.closed = True
+        self._room.set()

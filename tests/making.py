@@ -29,7 +29,7 @@ def window_of(texts, wanted=3, **options):
     no = np.zeros(len(texts), bool)
     run = Run(Batch(T0 + np.arange(len(texts)), pa.array(texts), no, no))
     settings = Settings(**{"language": "any"} | options)
-    posts = Posts([run.piece(np.array([0]), np.array([2**40]))], shared_lexicon(settings.language))
+    posts = Posts([run.select(np.array([0]), np.array([2**40]))], shared_lexicon(settings.language))
     rows = np.arange(len(texts))
     return Window(Scene(posts, [Detected(T0, T0, T0 + MINUTE)], rows, settings, choose_detector(None)), 0, rows, wanted)
 

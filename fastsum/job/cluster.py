@@ -3,8 +3,9 @@
 Every task is a pure function of its files, so the scheduler can run it again when a worker dies.
 """
 
-from collections import Counter
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from copy import copy
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,19 +15,21 @@ import numpy as np
 
 from fastsum.clock import MINUTE
 from fastsum.errors import InputError
-from fastsum.job.intake import Intake, Tally
+from fastsum.job.intake import Intake
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
-from fastsum.job.offline import opened, prepare, survey_of
-from fastsum.job.plan import Cut
+from fastsum.job.offline import prepare, stored
+from fastsum.job.plan import plan_slices
 from fastsum.job.request import Request
-from fastsum.job.telling import Told, summary_of, tell
+from fastsum.job.telling import SliceSummary, summary_of, tell
 from fastsum.moments.stretches import Period
 from fastsum.read import ReadLog, read_posts
 from fastsum.read.reading import NamedError
 from fastsum.sentences.narrowing import Corpus
+from fastsum.store import Store
 from fastsum.store.census import Census, add_up, take_census
 from fastsum.store.duplicates import shared_minutes
+from fastsum.store.flags import REPOST
 from fastsum.summary import Summary
 from fastsum.text.terms import load_terms
 from fastsum.threads import in_order
@@ -36,10 +39,8 @@ FEW_FILES = 4  # a task may read so many, or twice as many as its neediest span
 
 
 class Counted(NamedTuple):
-    tally: Tally
-    census: Census
+    store: Store  # with counts, and no posts
     origins: int  # more than one in an archive of files
-    skipped: Counter[str]
     notices: list[str]
 
 
@@ -87,19 +88,20 @@ def summarize(client: Any, request: Request, observer: Observer) -> Summary:
     if not cluster.workers:
         observer.notify("the scheduler has no workers yet; waiting for one")
     counted = _count_files(cluster, [file.absolute() for file in request.inputs], observer)
-    tally, skipped = Tally(), Counter[str]()
+    store = Store()
     for one in counted.values():
-        tally.add(one.tally)
-        skipped += one.skipped
-    if len(limited := [file for file, one in counted.items() if one.tally.withheld]) > 1:
-        tally.withheld = cluster.run("Reading", _count, [(limited,)])[0].tally.withheld  # it runs on from file to file
+        store.count(one.store.census)
+        store.dropped += one.store.dropped
+    # A platform's count of withheld posts runs on from file to file, so those files are read together.
+    if limited := [file for file, one in counted.items() if len(one.store.withheld)]:
+        together = cluster.run("Reading", _count, [(limited,)])[0] if limited[1:] else counted[limited[0]]
+        store.count_withheld(together.store.withheld)
+    store.discount(_count_duplicates(cluster, counted, store.census), "duplicate")
 
-    census = add_up(one.census for one in counted.values())
-    survey = survey_of(request, tally, census, _count_duplicates(cluster, counted, census), skipped)
-    cuts = survey.cuts()
-    groups = _group([cut.reach for cut in cuts], counted, cluster.workers)
-    jobs = [(files, cuts[first:end], survey.withheld, method.corpus) for files, first, end in groups]
-    return summary_of(survey, method, [told for part in cluster.run("Summarizing", _tell, jobs) for told in part])
+    reaches = [Period(part.start // MINUTE, part.end // MINUTE) for part in plan_slices(store, method)]
+    groups = _group(reaches, counted, cluster.workers)
+    jobs = [(files, store, slice(first, end), method.corpus) for files, first, end in groups]
+    return summary_of(request, store, method, [one for some in cluster.run("Summarizing", _tell, jobs) for one in some])
 
 
 def _count_files(cluster: Cluster, files: list[Path], observer: Observer) -> dict[Path, Counted]:
@@ -118,14 +120,14 @@ def _count_files(cluster: Cluster, files: list[Path], observer: Observer) -> dic
 
 
 def _count_duplicates(cluster: Cluster, counted: dict[Path, Counted], census: Census) -> Census:
-    shared = shared_minutes(one.census for one in counted.values() for _ in range(min(one.origins, 2)))
+    shared = shared_minutes(one.store.census for one in counted.values() for _ in range(min(one.origins, 2)))
     runs = np.split(shared, np.flatnonzero(np.diff(shared) > 1) + 1)
     overlaps = [Period(run.item(0), run.item(-1) + 1) for run in runs if len(run)]
     groups = _group(overlaps, counted, cluster.workers)
     jobs = [(files, overlaps[first].first, overlaps[end - 1].end) for files, first, end in groups]
     once = add_up(cluster.run("Finding duplicates", _count_once, jobs))
-    before, after = (posts.posts[posts.minutes.searchsorted(shared)] for posts in (census, once))
-    return Census(shared, before - after)
+    before, after = (posts.take(posts.minutes.searchsorted(shared)) for posts in (census, once))
+    return add_up([before, after.negated()])
 
 
 def _group(spans: list[Period], counted: dict[Path, Counted], workers: int) -> list[tuple[list[Path], int, int]]:
@@ -133,7 +135,7 @@ def _group(spans: list[Period], counted: dict[Path, Counted], workers: int) -> l
     edges = np.array(spans, np.int64).reshape(-1, 2)
     needs: list[set[int]] = [set() for _ in spans]
     for number, one in enumerate(counted.values()):
-        for span in np.flatnonzero(np.diff(one.census.minutes.searchsorted(edges))).tolist():
+        for span in np.flatnonzero(np.diff(one.store.census.minutes.searchsorted(edges))).tolist():
             needs[span].add(number)
     groups: list[tuple[set[int], int, int]] = []
     longest = -(-len(spans) // max(workers, 1))
@@ -149,33 +151,38 @@ def _group(spans: list[Period], counted: dict[Path, Counted], workers: int) -> l
 
 def _count(request: Request) -> Counted | InputError:
     intake, notices, origins = Intake(request, Method(request.settings)), list[str](), set()
-    log, total, parts = ReadLog(notices.append), Tally(), []
+    log, store = ReadLog(notices.append), Store()
     try:
         for batch in read_posts(request.source, request.reading, log):
-            rows, tally = intake.wanted(batch)
-            total.add(tally)
+            rows, dropped = intake.wanted(batch)
+            store.count(take_census(batch.time[rows], batch.repost[rows] * np.uint8(REPOST))[0])
+            store.count_withheld(intake.withheld(batch))
+            store.dropped += dropped
             origins.add(batch.origin)
-            parts.append(take_census(batch.time[rows])[0])
     except InputError as error:
         if isinstance(error, NamedError) and not error.holds_no_posts:
             raise
         return error
-    return Counted(total, add_up(parts), len(origins), log.skipped, notices)
+    store.dropped += log.skipped
+    return Counted(store, len(origins), notices)
 
 
-def _opened(request: Request, method: Method, first: int, end: int) -> Any:
-    within = replace(request, since=max(request.since, first * MINUTE), until=min(request.until, end * MINUTE))
-    log = ReadLog()
-    return opened(read_posts(request.source, request.reading, log), log, within, method)
+def _stored(request: Request, method: Method, start: int, end: int) -> AbstractContextManager[Store]:
+    within, log = replace(request, since=max(request.since, start), until=min(request.until, end)), ReadLog()
+    return stored(read_posts(request.source, request.reading, log), log, within, method)
 
 
 def _count_once(request: Request, first: int, end: int) -> Census:
-    with _opened(request, Method(request.settings), first, end) as (survey, _):
-        return survey.census
+    with _stored(request, Method(request.settings), first * MINUTE, end * MINUTE) as store:
+        return store.census
 
 
-def _tell(request: Request, cuts: list[Cut], withheld: Any, corpus: Corpus | None) -> list[Told]:
+def _tell(request: Request, whole: Store, which: slice, corpus: Corpus | None) -> list[SliceSummary]:
+    """`whole` has the counts of the whole recording, from which a worker plans the same slices as the client."""
     method = Method(request.settings, corpus)
-    with _opened(request, method, cuts[0].reach.first, cuts[-1].reach.end) as (_, supply):
-        supply = supply._replace(withheld=withheld)
-        return list(in_order(lambda cut: tell(method, cut.slice(supply), cut), cuts, request.settings.threads))
+    slices = plan_slices(whole, method)[which]
+    with _stored(request, method, slices[0].start, slices[-1].end) as store:
+        view = copy(whole)
+        view.runs = store.runs
+        parts = (replace(part, store=view) for part in slices)
+        return list(in_order(lambda part: tell(method, part), parts, request.settings.threads))

@@ -6,10 +6,10 @@ from typing import Any
 
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
-from fastsum.job.offline import opened, over_slices, prepare
-from fastsum.job.plan import Cut
+from fastsum.job.offline import over_slices, prepare, stored
+from fastsum.job.plan import plan_slices
 from fastsum.job.request import Request
-from fastsum.job.telling import Told, summary_of, tell
+from fastsum.job.telling import SliceSummary, summary_of, tell
 from fastsum.moments.slices import Slice
 from fastsum.read import Batch, ReadLog
 from fastsum.summary import Summary
@@ -32,24 +32,24 @@ def compare(
     requests = [replace(request, settings=replace(request.settings, **options)) for options in variants.values()]
     methods = [prepare(one) for one in requests]
 
-    def tell_all(part: Slice, cut: Cut) -> list[Told]:
+    def tell_all(part: Slice) -> list[SliceSummary]:
         results = []
         _ = part.posts
         for method in methods:
-            if cut.core == first:  # untimed, so that loading a kernel is not charged to the first method that uses it
-                tell(method, part, cut)
-            results.append(tell(method, part, cut))
+            if part.core == first:  # untimed, so that loading a kernel is not charged to the first method that uses it
+                tell(method, part)
+            results.append(tell(method, part))
         return results
 
     keeping_all = Method(request.settings)
-    keeping_all.unloaded = 0
-    with opened(batches, log, request, keeping_all) as (survey, supply):
-        first = survey.cuts()[0].core if survey.stretches else None
-        slices = over_slices(tell_all, survey, supply, observer)
+    keeping_all.skipped_flags = 0
+    with stored(batches, log, request, keeping_all) as store:
+        first = next((part.core for part in plan_slices(store, keeping_all)), None)
+        slices = over_slices(tell_all, store, keeping_all, observer)
     return [
         Trial(
             name,
-            summary_of(replace(survey, request=one), method, (results[number] for results in slices)),
+            summary_of(one, store, method, (results[number] for results in slices)),
             sum(sum(results[number].seconds.values()) for results in slices),
         )
         for number, (name, one, method) in enumerate(zip(variants, requests, methods, strict=True))

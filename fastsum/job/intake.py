@@ -1,7 +1,7 @@
-"""Takes batches into an archive, leaving out the posts that the settings exclude."""
+"""Takes batches into a store, leaving out the posts that the settings exclude."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from fastsum.job.method import Method
 from fastsum.job.request import Request
-from fastsum.kernels.arrays import Bools, Ints, take_rows, to_numpy
+from fastsum.kernels.arrays import Bools, Int64s, take_rows, to_numpy
 from fastsum.kernels.strings import locate
 from fastsum.read import Batch
 from fastsum.store.runs import Run
@@ -17,20 +17,6 @@ from fastsum.text.language.languages import ANY
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
 OLD_CODES = {"in": "id"}
-
-
-@dataclass
-class Tally:
-    """What became of the posts that were read."""
-
-    read: int = 0
-    dropped: Counter[str] = field(default_factory=Counter)
-    withheld: list[tuple[int, int]] = field(default_factory=list)
-
-    def add(self, other: "Tally") -> None:
-        self.read += other.read
-        self.dropped += other.dropped
-        self.withheld += other.withheld
 
 
 @dataclass
@@ -43,26 +29,25 @@ class Intake:
             return []
         return [notice for notice in batch.withheld if self.request.since <= notice[0] < self.request.until]
 
-    def wanted(self, batch: Batch) -> tuple[Ints, Tally]:
-        """The rows to keep."""
-        tally = Tally(len(batch.time), withheld=self.withheld(batch))
+    def wanted(self, batch: Batch) -> tuple[Int64s, Counter[str]]:
+        """The rows to keep, and the number of the others by reason."""
         rows = np.flatnonzero((batch.time >= self.request.since) & (batch.time < self.request.until))
-        tally.dropped["time_range"] = len(batch.time) - len(rows)
+        dropped = Counter(time_range=len(batch.time) - len(rows))
         if self.method.lexicon.keywords:
             tokens, _ = self.method.lexicon.tokenize(locate([batch.text], [rows]))
             matching = self.method.lexicon.keywords.any_in(tokens)
-            tally.dropped["keyword"] = len(rows) - int(np.count_nonzero(matching))
+            dropped["keyword"] = len(rows) - int(np.count_nonzero(matching))
             rows = rows[matching]
-        return rows, tally
+        return rows, dropped
 
-    def run(self, batch: Batch, written: Ints | None = None, *, blank: bool = False) -> Run:
+    def run(self, batch: Batch, written: Int64s | None = None, *, blank: bool = False) -> Run:
         """With `blank`, the text that the method will not use is left out, at the cost of copying the rest."""
         labelled = (
             None
             if batch.language is None or self.request.settings.language == ANY
             else self._other_language(batch.language)
         )
-        return Run(replace(batch, language=None), labelled, written, blank=self.method.unloaded if blank else None)
+        return Run(replace(batch, language=None), labelled, written, blank=self.method.skipped_flags if blank else None)
 
     def _other_language(self, labels: pa.Array) -> Bools:
         coded = labels.dictionary_encode("encode")
@@ -92,7 +77,7 @@ def join(batches: list[Batch]) -> Batch:
     return replace(batches[-1], **columns)
 
 
-def select(batch: Batch, rows: Ints) -> Batch:
+def select(batch: Batch, rows: Int64s) -> Batch:
     if len(rows) == len(batch.time):
         return batch
     columns = {name: getattr(batch, name) for name in _STRING_COLUMNS}

@@ -10,8 +10,8 @@ import numpy as np
 
 from fastsum.clock import to_datetime
 from fastsum.errors import InputError
-from fastsum.kernels.arrays import Bools
-from fastsum.methods import DETECTORS, METHODS, RANKERS
+from fastsum.kernels.arrays import Bools, Int64s
+from fastsum.methods import DETECTORS, KEYWORD_FILTER, METHODS, RANKERS, USERS_DETECTOR, USERS_RANKER, Part
 from fastsum.moments.slices import Detector, Event, Slice
 from fastsum.sentences.credits import quote
 from fastsum.sentences.extras import label_of, more_posts
@@ -19,8 +19,8 @@ from fastsum.sentences.narrowing import Corpus, narrow
 from fastsum.sentences.profile import profiles
 from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
-from fastsum.store.rows import Held
-from fastsum.store.runs import KIND_FLAGS, REPOST
+from fastsum.store import Store
+from fastsum.store.flags import KIND_FLAGS, REPOST
 from fastsum.summary import Moment, Sentence
 from fastsum.text.language.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
@@ -29,11 +29,13 @@ from fastsum.text.posts import Posts
 from fastsum.text.terms import load_terms
 
 Quotes = tuple[Sentence, ...]
-HYBRID_KEYWORDS = 10  # the first paper runs Hybrid TF-IDF with its keyword filter
 
 
-def _part(choice: str | Callable[..., Any], modules: dict[str, str], function: str) -> Any:
-    return choice if callable(choice) else getattr(import_module(modules[choice]), function)
+def _find(
+    choice: str | Callable[..., Any], parts: dict[str, Part], users: Part, name: str
+) -> tuple[Callable[..., Any], Part]:
+    """The function, and what it needs."""
+    return (choice, users) if callable(choice) else (getattr(import_module(parts[choice].module), name), parts[choice])
 
 
 @dataclass
@@ -45,20 +47,27 @@ class Method:
     def __post_init__(self) -> None:
         settings = self.settings
         recipe = METHODS[settings.method]
-        detector, ranker = settings.detector or recipe.detector, settings.ranker or recipe.ranker
-        self.detect: Detector = _part(detector, DETECTORS, "detect")
-        self.rank: Ranker = _part(ranker, RANKERS, "rank")
+        detect, detector = _find(settings.detector or recipe.detector, DETECTORS, USERS_DETECTOR, "detect")
+        rank, ranker = _find(settings.ranker or recipe.ranker, RANKERS, USERS_RANKER, "rank")
+        self.detect: Detector = detect
+        self.rank: Ranker = rank
         self.drops = recipe.drops
         self.wanted = settings.sentences or recipe.sentences
-        default_filter = HYBRID_KEYWORDS if ranker == "hybrid-tfidf" or settings.keyword_corpus else 0
+        default_filter = KEYWORD_FILTER if settings.keyword_corpus else ranker.keyword_filter
         self.keyword_filter = default_filter if settings.keyword_filter is None else settings.keyword_filter
-        self.looks_around = detector == "bursts" or ranker == "coverage"  # at posts outside the moments
+        self.all_posts = detector.all_posts or ranker.all_posts
         self.flagged = {kind: KIND_FLAGS[kind] for kind in self.drops if kind in KIND_FLAGS}
         # Posts that neither the detector nor the ranker will use need not be kept or tokenized.
-        self.unloaded = sum(self.flagged.values()) & (REPOST if self.looks_around or callable(detector) else ~0)
+        skippable = REPOST if detector.flagged_posts or ranker.flagged_posts else ~0
+        self.skipped_flags = sum(self.flagged.values()) & skippable
         self.language = choose_detector(settings.language_model)
         terms = load_terms(settings.terms)
         self.lexicon = shared_lexicon(settings.language, settings.spam, settings.keywords, settings.sides, terms)
+
+    def slice(self, store: Store, first_minute: int, volume: Int64s, start: int, end: int, **more: Any) -> Slice:
+        """One that samples and tokenizes as this method needs."""
+        rate, skipped = self.settings.max_rate, self.skipped_flags
+        return Slice(first_minute, volume, start, end, store, self.lexicon, rate, skipped, live=self.live, **more)
 
     def events(self, part: Slice) -> list[Event]:
         events = sorted(self.detect(part, self.settings), key=lambda event: event[:3])
@@ -68,7 +77,7 @@ class Method:
 
     def scene(self, posts: Posts, events: list[Event], among: Bools) -> tuple[Scene, dict[str, Bools]]:
         """The scene made of the posts `among` these, and the unflagged ones dropped, by reason."""
-        if not self.looks_around and not self.live:
+        if not self.all_posts and not self.live:
             inside = np.zeros(len(posts), bool)
             for event in events:
                 inside[posts.between(event.start, event.end)] = True
@@ -76,8 +85,8 @@ class Method:
         kept, dropped = sift(posts, among & (posts.flags & sum(self.flagged.values()) == 0), self.drops)
         return Scene(posts, events, kept, self.settings, self.language), dropped
 
-    def moments(self, scene: Scene, held: Held, stretch: int = 0) -> list[Moment]:
-        """An event for which no sentence is left is no moment."""
+    def moments(self, scene: Scene, sizes: list[int], stretch: int = 0) -> list[Moment]:
+        """`sizes` are the events' numbers of posts. An event for which no sentence is left is no moment."""
         told, said = [], []
         for number in range(len(scene.events)):
             window = Window(scene, number, narrow(scene, number, self.keyword_filter, self.corpus), self.wanted)
@@ -87,18 +96,20 @@ class Method:
                 told.append((window, len(spans), len(more)))
         quotes = iter(quote(scene.posts, said))  # all at once, since each call on Arrow has a fixed cost
         return [
-            _moment(window, tuple(islice(quotes, sentences)), tuple(islice(quotes, others)), held, stretch)
+            _moment(
+                window, tuple(islice(quotes, sentences)), tuple(islice(quotes, others)), sizes[window.number], stretch
+            )
             for window, sentences, others in told
         ]
 
 
-def _moment(window: Window, sentences: Quotes, more: Quotes, held: Held, stretch: int) -> Moment:
+def _moment(window: Window, sentences: Quotes, more: Quotes, posts: int, stretch: int) -> Moment:
     event, bursts = window.event, window.scene.shared(profiles)[window.number].bursts
     return Moment(
         time=to_datetime(event.time),
         start=to_datetime(event.start),
         end=to_datetime(event.end),
-        posts=held.before[event.end] - held.before[event.start],
+        posts=posts,
         stretch=stretch,
         strength=round(float(event.strength), 2),
         keywords=tuple(burst.word for burst in bursts),

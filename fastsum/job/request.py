@@ -7,10 +7,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from fastsum.clock import from_datetime
+from fastsum.clock import from_datetime, zone_named
 from fastsum.errors import InputError
 from fastsum.read import ReadOptions, expand
-from fastsum.read.zones import find_zone
 from fastsum.settings import OPTIONS, Settings
 
 _READING = [entry.name for entry in fields(ReadOptions)]
@@ -64,6 +63,4 @@ def _limit(name: str, value: str | datetime | None, timezone: str, default: floa
         time = datetime.fromisoformat(str(value).strip().upper())
     except ValueError:
         raise InputError(f"{name} cannot be {value!r}: write a time such as 2024-03-16 or 2024-03-16T19:55") from None
-    if not (zone := time.tzinfo or find_zone(timezone)):
-        raise InputError(f"unknown time zone {timezone!r}: use a name such as Europe/London, or an offset")
-    return from_datetime(time.replace(tzinfo=zone))
+    return from_datetime(time.replace(tzinfo=time.tzinfo or zone_named(timezone)))

@@ -9,13 +9,13 @@ import numpy as np
 
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.job.method import Method
-from fastsum.job.plan import Cut, Survey
 from fastsum.job.request import Request
-from fastsum.kernels.arrays import Bools, Ints
+from fastsum.kernels.arrays import Bools, Int64s
 from fastsum.moments.slices import Slice
-from fastsum.moments.stretches import FEWEST_POSTS, Period
+from fastsum.moments.stretches import FEWEST_POSTS, Period, find_stretches
 from fastsum.sentences.extras import topic_of
 from fastsum.sentences.windows import Scene
+from fastsum.store import Store
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
 HEADING_WORDS = 3
@@ -23,7 +23,7 @@ MOST_STEPS = 3000  # of a stretch's volume; a longer one is counted in longer st
 
 
 @dataclass
-class Told:
+class SliceSummary:
     """A slice's result: small, whatever its posts."""
 
     stretch: int
@@ -33,47 +33,46 @@ class Told:
     events: int = 0
     seconds: dict[str, float] = field(default_factory=dict)  # of the processor, by stage
 
-    def of_stretch(self, number: int) -> "Told":
+    def of_stretch(self, number: int) -> "SliceSummary":
         """A slice that was told early could not know the number."""
         if number == self.stretch:
             return self
         return replace(self, stretch=number, moments=[replace(moment, stretch=number) for moment in self.moments])
 
 
-def find_scene(method: Method, part: Slice, cut: Cut) -> tuple[Scene, dict[str, Bools]]:
-    events = [event for event in method.events(part) if cut.owns(event.time)]
-    posts = part.posts if method.looks_around else part.posts_of(events)
+def find_scene(method: Method, part: Slice) -> tuple[Scene, dict[str, Bools]]:
+    events = [event for event in method.events(part) if part.core[0] <= event.time < part.core[1]]
+    posts = part.posts if method.all_posts else part.posts_of(events)
     return method.scene(posts, events, np.full(len(posts), True))
 
 
-def tell(method: Method, part: Slice, cut: Cut) -> Told:
+def tell(method: Method, part: Slice) -> SliceSummary:
     start = thread_time()
-    scene, dropped = find_scene(method, part, cut)
+    scene, dropped = find_scene(method, part)
     found = thread_time()
-    told = Told(cut.stretch, events=len(scene.events), topic=topic_of(scene))
-    core = cut.core.first * MINUTE, cut.core.end * MINUTE
-    held, own = part.held(scene.events, *core), scene.posts.between(*core)
+    told = SliceSummary(part.stretch, events=len(scene.events), topic=topic_of(scene))
+    (sizes, by_flags), own = part.count(scene.events), scene.posts.between(*part.core)
     told.dropped.update({reason: int(np.count_nonzero(mask[own])) for reason, mask in dropped.items()})
-    for flags, posts in enumerate(held.by_flags.tolist()):
+    for flags, posts in enumerate(by_flags.tolist()):
         if reason := next((reason for reason, flag in method.flagged.items() if flags & flag), None):
             told.dropped[reason] += posts
-    told.moments = method.moments(scene, held, cut.stretch)
+    told.moments = method.moments(scene, sizes, part.stretch)
     loading = part.loading_seconds
     told.seconds = {"Tokenize": loading, "Detect and filter": found - start - loading, "Rank": thread_time() - found}
     return told
 
 
-def summary_of(survey: Survey, method: Method, results: Iterable[Told]) -> Summary:
-    request, tally, census, spans = survey.request, survey.tally, survey.census, survey.stretches
-    results = list(results)
+def summary_of(request: Request, store: Store, method: Method, results: Iterable[SliceSummary]) -> Summary:
+    census, volume, results = store.census, store.volume(), list(results)
+    spans = find_stretches(volume)
     topics: list[Counter[str]] = [Counter() for _ in spans]
-    dropped = Counter(tally.dropped)
+    dropped = Counter(store.dropped)
     for told in results:
         topics[told.stretch].update(told.topic)
         dropped.update(told.dropped)
     common = Counter(word.lower() for topic in topics for word in topic)
     stretches = tuple(
-        _stretch(span, int(census.dense(*span).sum()), survey.volume.dense(*span), _heading(topic, common, len(spans)))
+        _stretch(span, int(census.dense(*span).sum()), volume.dense(*span), _heading(topic, common, len(spans)))
         for span, topic in zip(spans, topics, strict=True)
     )
     held = int(census.posts.sum())
@@ -82,7 +81,7 @@ def summary_of(survey: Survey, method: Method, results: Iterable[Told]) -> Summa
     summary = Summary(
         moments,
         stretches,
-        Counts(tally.read, dict(sorted((+dropped).items())), int(survey.withheld[:, 1].sum())),
+        Counts(store.read, dict(sorted((+dropped).items())), int(store.withheld[:, 1].sum())),
         request.described(),
         request.names(),
         None if request.settings.language == "any" else method.language.name,
@@ -98,7 +97,7 @@ def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple
     return tuple((own or words)[:HEADING_WORDS])
 
 
-def _stretch(span: Period, posts: int, volume: Ints, keywords: tuple[str, ...]) -> Stretch:
+def _stretch(span: Period, posts: int, volume: Int64s, keywords: tuple[str, ...]) -> Stretch:
     minutes = -(-len(volume) // MOST_STEPS)
     steps = np.add.reduceat(volume, np.arange(0, len(volume), minutes))
     start, end = (to_datetime(edge * MINUTE) for edge in span)

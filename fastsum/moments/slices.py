@@ -1,6 +1,6 @@
 """What a detector is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from time import thread_time
@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.clock import MINUTE
-from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.arrays import Float64s, Int64s
 from fastsum.settings import Settings
-from fastsum.store.archive import Archive
+from fastsum.store import Store
 from fastsum.store.census import Census
-from fastsum.store.rows import Held, count_held, sample
-from fastsum.store.runs import Piece
+from fastsum.store.rows import count_posts, sample
+from fastsum.store.runs import Selection
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.posts import Posts
 
@@ -29,26 +29,20 @@ class Event(NamedTuple):
     sure: int = 0  # live: when later posts can no longer change it, if not at `end`
 
 
-class Supply(NamedTuple):
-    """Where a slice gets its posts."""
-
-    archive: Archive
-    crowds: Census  # the size of each minute's crowd, which sets how much of it is sampled
-    withheld: Ints  # rows of (time, posts)
-    lexicon: Lexicon
-    max_rate: int
-    unloaded: int  # the flags of posts that are not wanted
-
-
 @dataclass
 class Slice:
-    """Part of a stretch, with margins. Its posts are loaded and tokenized only when asked for."""
+    """The unit of work: a stretch or part of one, with margins. Its posts are tokenized only when asked for."""
 
     first_minute: int  # of `volume`, since 1970
-    volume: Ints  # posts in each minute of the stretch, withheld ones included
+    volume: Int64s  # posts in each minute of the stretch, withheld ones included
     start: int  # `posts` are those from here
     end: int  # up to here
-    supply: Supply = field(repr=False)
+    store: Store = field(repr=False)
+    lexicon: Lexicon = field(repr=False)
+    max_rate: int
+    skipped_flags: int = 0  # posts with any of these flags are not tokenized
+    core: tuple[int, int] = (0, 0)  # the times without the margins: it tells the moments between them
+    stretch: int = 0  # the number of its stretch
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
     after: int = 0  # live: the moments that were sure by this time have been reported
     strongest: float = 0.0  # live: of the moments reported so far
@@ -60,7 +54,7 @@ class Slice:
 
     @cached_property
     def posts(self) -> Posts:
-        return self._load(self._pieces())
+        return self._load(self._selections())
 
     def posts_of(self, events: list[Event]) -> Posts:
         """Posts that include those of these events."""
@@ -68,32 +62,37 @@ class Slice:
             return self.posts
         spans = (range(max(e.start, self.start) // MINUTE, -(-min(e.end, self.end) // MINUTE)) for e in events)
         minutes = np.array(sorted(set().union(*spans)), np.int64)
-        return self._load(self.supply.archive.pieces(minutes, minutes + 1))
+        return self._load(self.store.select(minutes, minutes + 1))
 
-    def _pieces(self) -> Iterable[Piece]:
-        first, end = np.array([[self.start // MINUTE], [-(-self.end // MINUTE)]])
-        return self.supply.archive.pieces(first, end)
+    def count(self, events: list[Event]) -> tuple[list[int], Int64s]:
+        """Of all its posts, tokenized or not: those of each event, and those in the core with each flag value."""
+        return count_posts(self._selections(), [(event.start, event.end) for event in events], *self.core)
 
-    def _load(self, pieces: Iterable[Piece]) -> Posts:
-        _, crowds, _, lexicon, max_rate, unloaded = self.supply
-        start = thread_time()
-        samples = (sample(piece, crowds, max_rate, unloaded) for piece in pieces)
-        posts = Posts([piece for piece in samples if len(piece.rows)], lexicon)
-        self.loading_seconds += thread_time() - start
-        return posts
-
-    def held(self, events: list[Event], start: int = 0, end: int = 0) -> Held:
-        """Counts of all its posts: before each edge of these events, and by their flags from `start` to `end`."""
-        return count_held(self._pieces(), (edge for event in events for edge in (event.start, event.end)), start, end)
-
-    def standing_for(self, starts: Ints, width: int, loaded: Ints) -> Floats:
+    def standing_for(self, starts: Int64s, width: int, loaded: Int64s) -> Float64s:
         """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""
         minutes = starts // MINUTE
-        crowds = self.supply.crowds.dense(minutes[0], minutes[-1] + 1)[minutes - minutes[0]]
-        time, withheld = self.supply.withheld.T
+        crowds = self._crowds.dense(minutes[0], minutes[-1] + 1)[minutes - minutes[0]]
+        time, withheld = self.store.withheld.T
         inside = (time >= starts[0]) & (time < starts[-1] + width)
         held_back = np.bincount((time[inside] - starts[0]) // width, withheld[inside], len(starts))
-        return loaded * np.maximum(crowds / self.supply.max_rate, 1) + held_back
+        return loaded * np.maximum(crowds / self.max_rate, 1) + held_back
+
+    @cached_property
+    def _crowds(self) -> Census:
+        """The size of each minute, which sets how much of it is sampled. Live, that of the minute before."""
+        census = self.store.census
+        return census._replace(minutes=census.minutes + 1) if self.live else census
+
+    def _selections(self) -> Iterator[Selection]:
+        first, end = np.array([[self.start // MINUTE], [-(-self.end // MINUTE)]])
+        return self.store.select(first, end)
+
+    def _load(self, selections: Iterable[Selection]) -> Posts:
+        start = thread_time()
+        samples = (sample(selection, self._crowds, self.max_rate, self.skipped_flags) for selection in selections)
+        posts = Posts([selection for selection in samples if len(selection.rows)], self.lexicon)
+        self.loading_seconds += thread_time() - start
+        return posts
 
 
 Detector = Callable[[Slice, Settings], Iterable[Event]]

@@ -1,86 +1,51 @@
 """A run is one batch of posts, indexed by minute, in memory or in a temporary file."""
 
-import mmap
-import tempfile
 from copy import copy
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from fastsum.errors import InputError
-from fastsum.kernels.arrays import Bools, Ints, adjoin, ranges, take_rows, to_arrow, to_numpy
+from fastsum.kernels.arrays import Bools, Bytes, Int32s, Int64s, adjoin, ranges, take_rows, to_arrow, to_numpy
 from fastsum.kernels.fingerprints import skim
 from fastsum.kernels.strings import locate
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-
-# The bits of a post's flags.
-REPOST, REPLY, LINKED, OTHER_LANGUAGE = 1, 2, 4, 8
-FLAG_VALUES = 16
-KIND_FLAGS = {"repost": REPOST, "reply": REPLY, "link": LINKED}  # kinds of post that are known before tokenizing
-
-
-class SpillFile:
-    """A nameless temporary file, which the system removes however the process ends."""
-
-    def __init__(self) -> None:
-        self._file: IO[bytes] | None = None
-
-    def write(self, table: pa.RecordBatch) -> tuple[int, int]:
-        try:
-            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-            start = self._file.seek(-self._file.seek(0, 2) % mmap.ALLOCATIONGRANULARITY, 1)
-            with pa.ipc.new_stream(self._file, table.schema) as writer:
-                writer.write(table)
-            self._file.flush()
-            return start, self._file.tell() - start
-        except OSError as error:
-            raise InputError(
-                f"cannot keep this many posts in {tempfile.gettempdir()} ({error.strerror}): "
-                "set TMPDIR to a folder with as much room as the posts' text"
-            ) from error
-
-    def read(self, start: int, length: int) -> pa.RecordBatch:
-        """Mapped, not read: only the rows that are used cost anything, and only while they are."""
-        assert self._file
-        mapped = mmap.mmap(self._file.fileno(), length, access=mmap.ACCESS_READ, offset=start)
-        return pa.ipc.open_stream(pa.py_buffer(mapped)).read_next_batch()
-
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
+from fastsum.store.flags import LINKED, OTHER_LANGUAGE, REPLY, REPOST
+from fastsum.store.spill import SpillFile
 
 
 class Numbers(NamedTuple):
-    time: Ints
-    flags: Ints
-    fingerprint: Ints
+    """The columns of a run that kernels read."""
+
+    time: Int64s
+    flags: Bytes
+    fingerprint: Int64s
 
 
 def _numbers_in(table: pa.RecordBatch) -> Numbers:
     return Numbers._make(to_numpy(table[name], np.uint8 if name == "flags" else np.int64) for name in Numbers._fields)
 
 
-class Piece(NamedTuple):
+class Selection(NamedTuple):
     """Some rows of a run."""
 
     run: "Run"
     table: pa.RecordBatch
     numbers: Numbers  # of all the table's rows
-    rows: Ints
+    rows: Int64s
 
     def cut_out(self) -> pa.RecordBatch:
         if adjoin(self.rows):
             return self.table.slice(self.rows[0], len(self.rows))
         return pa.record_batch([take_rows(column, self.rows) for column in self.table.columns], self.table.schema)
 
-    def unmapped(self) -> "Piece":
+    def unmapped(self) -> "Selection":
         """For a sample, whose few rows would otherwise keep every page of a spilled run in memory."""
         if not self.run.spilled:
             return self
         table = self.table.take(to_arrow(self.rows))
-        return Piece(self.run, table, _numbers_in(table), np.arange(len(self.rows)))
+        return Selection(self.run, table, _numbers_in(table), np.arange(len(self.rows)))
 
     def strings(self, column: str) -> pa.Array:
         if column not in self.table.schema.names:
@@ -93,7 +58,7 @@ class Run:
         self,
         batch: Batch,
         other_language: Bools | None = None,
-        written: Ints | None = None,
+        written: Int64s | None = None,
         *,
         blank: int | None = None,
     ) -> None:
@@ -102,7 +67,7 @@ class Run:
         Given `blank`, the run is made compact: in order of minute, and without the text of posts with those flags.
         """
         self.origin, self.platform = batch.origin, batch.platform
-        self.duplicates: Ints = np.empty(0, np.int64)  # rows that another file has too
+        self.duplicates: Int32s = np.empty(0, np.int32)  # rows that another file has too
         self.spilled: tuple[SpillFile, int, int] | None = None
         hashes, linked = skim(locate([batch.text]))
         flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
@@ -124,7 +89,7 @@ class Run:
 
     def _hold(self, table: pa.RecordBatch) -> None:
         self._table = table
-        self.census, self._order = take_census(_numbers_in(table).time)
+        self.census, self._order = take_census(*_numbers_in(table)[:2])
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self.span = (self.census.minutes.item(0), self.census.minutes.item(-1)) if len(table) else (0, -1)
 
@@ -147,10 +112,10 @@ class Run:
         """Runs in memory can be merged if this is equal."""
         return self.origin, self.platform, frozenset(self._table.schema)
 
-    def with_rows_of(self, pieces: list[Piece]) -> "Run":
-        """A new run, made of pieces of runs of this one's kind."""
+    def with_rows_of(self, selections: list[Selection]) -> "Run":
+        """A new run, made of selections of runs of this one's kind."""
         names, run = self._table.schema.names, copy(self)
-        run._hold(pa.concat_batches([piece.cut_out().select(names) for piece in pieces]))
+        run._hold(pa.concat_batches([selection.cut_out().select(names) for selection in selections]))
         return run
 
     @property
@@ -162,7 +127,7 @@ class Run:
         self.spilled = (file, *file.write(self._table))
         self._table = self._order = None
 
-    def piece(self, firsts: Ints, ends: Ints) -> Piece | None:
+    def select(self, firsts: Int64s, ends: Int64s) -> Selection | None:
         """The rows in these ranges of minutes."""
         rows = ranges(*self._starts[self.census.minutes.searchsorted((firsts, ends))])
         if self._order is not None:
@@ -172,4 +137,4 @@ class Run:
         if not len(rows):
             return None
         table = self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table
-        return Piece(self, table, _numbers_in(table), rows)
+        return Selection(self, table, _numbers_in(table), rows)

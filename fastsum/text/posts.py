@@ -7,35 +7,39 @@ import numpy as np
 from fastsum.kernels.arrays import Bools, Ints
 from fastsum.kernels.fingerprints import fingerprints
 from fastsum.kernels.strings import locate
+from fastsum.store.flags import OTHER_LANGUAGE, REPOST
 from fastsum.store.rows import AUTHOR, FINGERPRINT, FLAGS, TIME, in_content_order
-from fastsum.store.runs import OTHER_LANGUAGE, REPOST, Piece
+from fastsum.store.runs import Selection
 from fastsum.text.content import Content, content_of
 from fastsum.text.language.foreign import find_foreign
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.noise.copies import judge_copies
 
 
-def _author_hashes(pieces: list[Piece]) -> Ints:
-    hashes, done = np.zeros(sum(len(piece.rows) for piece in pieces), np.int64), 0
-    for piece in pieces:
-        if "author" in piece.table.schema.names:
-            hashes[done : done + len(piece.rows)] = fingerprints(piece.strings("author"))
-        done += len(piece.rows)
+def _author_hashes(selections: list[Selection]) -> Ints:
+    hashes, done = np.zeros(sum(len(selection.rows) for selection in selections), np.int64), 0
+    for selection in selections:
+        if "author" in selection.table.schema.names:
+            hashes[done : done + len(selection.rows)] = fingerprints(selection.strings("author"))
+        done += len(selection.rows)
     return hashes
 
 
 class Posts:
     """Post p has `time[p]`, `flags[p]`, and the tokens from `tokens.firsts[p]` up to `tokens.firsts[p + 1]`."""
 
-    def __init__(self, pieces: list[Piece], lexicon: Lexicon) -> None:
+    def __init__(self, selections: list[Selection], lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.pieces = pieces
-        self.order, columns = in_content_order(pieces, _author_hashes(pieces))  # `order` is of the pieces' rows, joined
+        self.selections = selections
+        # `order` is of the selections' rows, joined.
+        self.order, columns = in_content_order(selections, _author_hashes(selections))
         self.time: Ints = columns[TIME]
         self.flags: Ints = columns[FLAGS].astype(np.uint8)
         self.fingerprint: Ints = columns[FINGERPRINT]
         self.author: Ints = columns[AUTHOR]  # a hash, or 0
-        texts = locate([piece.table["text"] for piece in pieces], [piece.rows for piece in pieces])
+        texts = locate(
+            [selection.table["text"] for selection in selections], [selection.rows for selection in selections]
+        )
         self.texts = texts.take(self.order)
         self.tokens, self.vocabulary = lexicon.tokenize(self.texts, self.fingerprint)
 

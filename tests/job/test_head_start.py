@@ -6,7 +6,7 @@ import pytest
 import fastsum
 from fastsum.clock import HOUR, to_datetime
 from fastsum.job import head_start, offline
-from fastsum.store.archive import Archive
+from fastsum.store import Store
 from tests.making import T0, times_of, with_times
 
 
@@ -41,12 +41,12 @@ def test_the_summary_is_that_of_reading_everything_first(case, method, season, t
     for number, posts in enumerate(make(season)):
         pyarrow.parquet.write_table(posts, tmp_path / f"{number}.parquet")
     monkeypatch.setattr("fastsum.read.tables.BATCH_ROWS", 1500)
-    archives, released = [], []
-    monkeypatch.setattr(offline, "Archive", lambda budget: archives.append(Archive(budget)) or archives[-1])
-    release = Archive.release
-    monkeypatch.setattr(Archive, "release", lambda *arguments: released.append(1) or release(*arguments))
+    stores, released = [], []
+    monkeypatch.setattr(offline, "Store", lambda budget: stores.append(Store(budget)) or stores[-1])
+    release = Store.release
+    monkeypatch.setattr(Store, "release", lambda *arguments: released.append(1) or release(*arguments))
     found = fastsum.summarize(tmp_path, method=method)
-    assert (len(archives), len(found.stretches) > 2) == (readings, True)
+    assert (len(stores), len(found.stretches) > 2) == (readings, True)
     assert released or case in ("shuffled", "split within a match")
 
     monkeypatch.setattr(head_start, "MOST_RUNS", 0)

@@ -12,11 +12,11 @@ from fastsum.moments.papers.thresholds import thresholds
 from fastsum.moments.slices import Slice
 from fastsum.moments.stretches import find_gaps, find_stretches
 from fastsum.settings import Settings
-from fastsum.store.census import Census
+from fastsum.store.census import census_of
 
 
 def detect(module, volume, **options):
-    events = module.detect(Slice(0, np.array(volume), 0, len(volume) * MINUTE, None), Settings(**options))
+    events = module.detect(Slice(0, np.array(volume), 0, len(volume) * MINUTE, None, None, 0), Settings(**options))
     return [(event.start // MINUTE, event.time // MINUTE, event.end // MINUTE - 1) for event in events]
 
 
@@ -97,7 +97,7 @@ def test_a_gap_is_no_moment(module):
 
 def stretches(*parts):
     volume = np.concatenate([np.full(minutes, posts) for minutes, posts in parts])
-    return find_stretches(Census(np.flatnonzero(volume), volume[volume > 0]))
+    return find_stretches(census_of(np.flatnonzero(volume), volume[volume > 0]))
 
 
 def test_quiet_nights_and_strays_are_no_stretch():

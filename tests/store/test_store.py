@@ -9,9 +9,10 @@ import pytest
 import fastsum
 from fastsum.clock import MINUTE
 from fastsum.read import Batch
-from fastsum.store import archive, without_duplicates
+from fastsum.store import Store, without_duplicates
+from fastsum.store import store as storing
 from fastsum.store.census import take_census
-from fastsum.store.rows import count_held
+from fastsum.store.rows import count_posts
 from fastsum.store.runs import Run
 from tests.making import T0
 
@@ -20,14 +21,15 @@ from tests.making import T0
 def test_census_agrees_with_a_counter(random, ordered):
     times = T0 + random.integers(50 * MINUTE, size=500)
     times = np.sort(times) if ordered else np.append(times, 0)
-    census, order = take_census(times)
-    assert dict(zip(*census, strict=True)) == Counter(times // MINUTE)
+    census, order = take_census(times, flags := random.integers(4, size=len(times), dtype=np.uint8))
+    assert dict(zip(census.minutes, census.posts, strict=True)) == Counter(times // MINUTE)
+    assert Counter(dict(zip(census.minutes, census.reposts, strict=True))) == Counter(times[flags % 2 == 1] // MINUTE)
     assert (order is None) == ordered
 
 
 def test_rows_are_put_in_order_of_minute_across_centuries(random):
     times = T0 + random.integers(10**8, size=500) * MINUTE
-    assert times[take_census(times)[1]].tolist() == sorted(times)
+    assert times[take_census(times, np.zeros(500, np.uint8))[1]].tolist() == sorted(times)
 
 
 def run_at(times, reposts=None):
@@ -36,26 +38,27 @@ def run_at(times, reposts=None):
 
 
 def all_of(store):
-    return list(store.pieces(np.array([0]), np.array([2**40])))
+    return list(store.select(np.array([0]), np.array([2**40])))
 
 
 def test_held_posts_agree_with_a_naive_count(random):
     times, edges = (T0 + random.integers(9 * MINUTE, size=size) for size in (400, 12))
     reposts, end = random.random(400) < 0.3, T0 + 4 * MINUTE
-    held = count_held([run_at(times, reposts).piece(np.array([0]), np.array([2**40]))], edges.tolist(), T0, end)
-    assert [held.before[edge] for edge in edges.tolist()] == [(times < edge).sum() for edge in edges]
-    assert held.by_flags[:2].tolist() == np.bincount(reposts[times < end]).tolist()
+    spans = np.sort(edges.reshape(-1, 2)).tolist()
+    sizes, by_flags = count_posts([run_at(times, reposts).select(np.array([0]), np.array([2**40]))], spans, T0, end)
+    assert sizes == [((first <= times) & (times < last)).sum() for first, last in spans]
+    assert by_flags[:2].tolist() == np.bincount(reposts[times < end]).tolist()
 
 
 def test_scattered_runs_are_spilled_as_runs_that_follow_each_other(random, monkeypatch):
-    monkeypatch.setattr(archive, "MERGED_BYTES", 5000)
+    monkeypatch.setattr(storing, "MERGED_BYTES", 5000)
     times = T0 + random.integers(1000 * MINUTE, size=(60, 100))
-    with archive.Archive(20 * run_at(times[0]).size - 1) as store:
+    with Store(20 * run_at(times[0]).size - 1) as store:
         for some in times:
             store.add(run_at(some))
-        found = [text for piece in all_of(store) for text in piece.strings("text").to_pylist()]
+        found = [text for selection in all_of(store) for text in selection.strings("text").to_pylist()]
         assert sorted(found) == sorted(times.astype(str).flat)
-        assert len(list(store.pieces(np.array([T0 // MINUTE]), np.array([T0 // MINUTE + 50])))) < 10
+        assert len(list(store.select(np.array([T0 // MINUTE]), np.array([T0 // MINUTE + 50])))) < 10
 
 
 @pytest.mark.parametrize("text_type", [pa.string(), pa.string_view()])
@@ -63,8 +66,8 @@ def test_scattered_runs_are_spilled_as_runs_that_follow_each_other(random, monke
 def test_small_batches_give_the_same_sample_when_merged_and_spilled(
     text_type, in_order, match, shuffled, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(archive, "MEMORY_BUDGET", 1 << 20)
-    monkeypatch.setattr(archive, "MERGED_BYTES", 1 << 17)
+    monkeypatch.setattr(storing, "MEMORY_BUDGET", 1 << 20)
+    monkeypatch.setattr(storing, "MERGED_BYTES", 1 << 17)
     posts = (match.posts if in_order else shuffled).select(["created_at", "text"])
     batches = [batch.cast(posts.schema.set(1, pa.field("text", text_type))) for batch in posts.to_batches(500)]
     pyarrow.feather.write_feather(pa.Table.from_batches(batches), tmp_path / "match.arrow", "uncompressed")
@@ -91,7 +94,7 @@ def test_each_post_is_kept_as_often_as_any_one_file_has_it(random):
 def test_overlapping_shuffled_files_give_the_same_moments_in_memory_or_spilled(
     budget, shuffled, summary, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(archive, "MEMORY_BUDGET", budget)
+    monkeypatch.setattr(storing, "MEMORY_BUDGET", budget)
     pyarrow.csv.write_csv(shuffled[:25_000], tmp_path / "a.csv")
     pyarrow.csv.write_csv(shuffled[20_000:], tmp_path / "b.csv")
     found = fastsum.summarize(tmp_path)
@@ -101,12 +104,12 @@ def test_overlapping_shuffled_files_give_the_same_moments_in_memory_or_spilled(
 
 def test_a_sample_is_the_same_from_memory_and_from_disk(match_folder, monkeypatch):
     in_memory = fastsum.summarize(match_folder / "match.csv", max_rate=400)
-    monkeypatch.setattr(archive, "MEMORY_BUDGET", 0)
+    monkeypatch.setattr(storing, "MEMORY_BUDGET", 0)
     assert fastsum.summarize(match_folder / "match.csv", max_rate=400) == in_memory
 
 
 def test_a_full_temporary_folder_is_named(match_folder, monkeypatch, tmp_path):
-    monkeypatch.setattr(archive, "MEMORY_BUDGET", 0)
+    monkeypatch.setattr(storing, "MEMORY_BUDGET", 0)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
     with pytest.raises(fastsum.InputError, match="TMPDIR"):
         fastsum.summarize(match_folder / "match.csv")

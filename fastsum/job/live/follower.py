@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import closing
+from copy import copy
 from dataclasses import replace
 from typing import Self
 
@@ -10,18 +11,19 @@ import numpy as np
 
 from fastsum.clock import MINUTE, SECOND, from_datetime, to_datetime
 from fastsum.errors import InputError
-from fastsum.job.intake import Intake, Tally, join, select
+from fastsum.job.intake import Intake, join, select
 from fastsum.job.live.recent import LAST_WORD, Recent
 from fastsum.job.live.stream_clock import UNSET, StreamClock, paced
 from fastsum.job.observer import Observer
-from fastsum.job.offline import prepare, survey_of
+from fastsum.job.offline import prepare
 from fastsum.job.request import Request
-from fastsum.job.telling import Told, summary_of
+from fastsum.job.telling import SliceSummary, summary_of
 from fastsum.kernels.arrays import Ints
 from fastsum.kernels.jit import on_first_compile
 from fastsum.moments.bins import FINE
+from fastsum.moments.stretches import find_stretches
 from fastsum.read import Batch, ReadLog, read_live
-from fastsum.store.census import add_up
+from fastsum.store import Store
 from fastsum.summary import Moment, Summary
 from fastsum.threads import Ahead
 
@@ -47,7 +49,7 @@ class Follower:
         self._withheld: list[tuple[int, int]] = []
         self._done = self._done_in_silence = UNSET  # moments sure by then have been reported
         self._early: deque[int] = deque(maxlen=16)
-        self._tally, self._census = Tally(), add_up([])
+        self._read, self._counts = 0, Store()  # it holds no posts, and counts them only with `keep`
         self._kept: list[Moment] = []
         self._stopping = False
         self._moments = self._follow()
@@ -66,23 +68,23 @@ class Follower:
 
     @property
     def read(self) -> int:
-        return self._tally.read
+        return self._read
 
     @property
     def late(self) -> int:
         """Posts that came too late to count."""
-        return self._tally.dropped["late"]
+        return self._counts.dropped["late"]
 
     def summary(self) -> Summary:
         if not self._keep:
             raise InputError("a summary needs every moment kept: call follow with keep=True")
-        tally = replace(self._tally, dropped=self._tally.dropped.copy())
-        survey = survey_of(self._request, tally, self._census, add_up([]), self._log.skipped)
-        ends = [span.end * MINUTE for span in survey.stretches[:-1]]
+        counts, stretches = copy(self._counts), find_stretches(self._counts.volume())
+        counts.dropped = counts.dropped + self._log.skipped
+        ends = [span.end * MINUTE for span in stretches[:-1]]
         places = np.searchsorted(ends, [from_datetime(moment.time) for moment in self._kept], "right").tolist()
         moments = [replace(moment, stretch=place) for moment, place in zip(self._kept, places, strict=True)]
-        told = [Told(0, sorted(moments, key=lambda moment: moment.time))] if survey.stretches else []
-        return summary_of(survey, self._method, told)
+        told = [SliceSummary(0, sorted(moments, key=lambda moment: moment.time))] if stretches else []
+        return summary_of(self._request, counts, self._method, told)
 
     def _follow(self) -> Iterator[Moment]:
         with closing(Ahead(self._batches, BATCHES_AHEAD)) as batches, on_first_compile(self._observer.compiling):
@@ -125,16 +127,17 @@ class Follower:
             self._recent.forget(self._done)
 
     def _take_in(self, batch: Batch, readings: Ints) -> None:
-        rows, tally = self._intake.wanted(batch)
+        rows, dropped = self._intake.wanted(batch)
         timely = rows[batch.time[rows] >= readings[rows] - LATEST]
-        tally.dropped += Counter(late=len(rows) - len(timely))
+        self._read += len(batch.time)
+        self._counts.dropped += dropped + Counter(late=len(rows) - len(timely))
         batch = select(batch, timely)
         run = self._intake.run(replace(batch, time=np.maximum(batch.time, readings[timely] - GRACE)), batch.time)
         self._recent.add(run, self._withheld)
-        self._tally.add(replace(tally, withheld=self._withheld if self._keep else []))
-        self._withheld = []
         if self._keep:
-            self._census = add_up([self._census, run.census])
+            self._counts.count(run.census)
+            self._counts.count_withheld(self._withheld)
+        self._withheld = []
 
     def _close_early(self, now: int, *, ended: bool = False) -> Iterator[Moment]:
         """Go on as if no more posts will come up to `now`, without ruling out a backlog that fills the gap."""

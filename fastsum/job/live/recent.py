@@ -8,12 +8,9 @@ from fastsum.clock import HOUR, MINUTE
 from fastsum.job.live.stream_clock import JUMP_POSTS
 from fastsum.job.method import Method
 from fastsum.job.plan import MARGIN_BEFORE, SLICE_MINUTES, SLICE_POSTS
-from fastsum.kernels.arrays import Ints
 from fastsum.moments.papers.spikes import LIVE_WINDOW, LONGEST_SIDE
-from fastsum.moments.slices import Slice, Supply
 from fastsum.moments.stretches import QUIET_MINUTES, find_chains
-from fastsum.store.archive import Archive
-from fastsum.store.census import Census, add_up, with_withheld
+from fastsum.store import Store
 from fastsum.store.runs import Run
 from fastsum.summary import Moment
 
@@ -26,20 +23,17 @@ class Recent:
 
     def __init__(self, method: Method) -> None:
         self._method = method
-        self._archive = Archive(np.inf)
-        self._census = add_up([])
-        self._withheld: Ints = np.empty((0, 2), np.int64)
+        self._store = Store(np.inf)
         self._history = (method.settings.threshold_window or LIVE_WINDOW) + 2 * LONGEST_SIDE  # minutes of volume
         self._strongest = 0.0
 
     def add(self, run: Run, withheld: list[tuple[int, int]]) -> None:
-        self._archive.add(run)
-        self._census = add_up([self._census, run.census])
-        self._withheld = np.concatenate([self._withheld, np.array(withheld, np.int64).reshape(-1, 2)])
+        self._store.add(run)
+        self._store.count_withheld(withheld)
 
     def moments(self, after: int, until: int) -> Iterator[tuple[int, Moment]]:
         """Those that become sure between two times, each with that time."""
-        minutes = self._census.minutes
+        minutes = self._store.census.minutes
         while after < until:
             ahead = minutes.searchsorted((after - LAST_WORD) // MINUTE)
             if ahead == len(minutes) or minutes[ahead] * MINUTE >= until:
@@ -49,7 +43,8 @@ class Recent:
             chain = lasts.searchsorted(ahead)
             first, last = minutes.item(firsts[chain]), minutes.item(lasts[chain])
             load = np.minimum(
-                self._census.dense(after // MINUTE, after // MINUTE + SLICE_MINUTES), self._method.settings.max_rate
+                self._store.census.dense(after // MINUTE, after // MINUTE + SLICE_MINUTES),
+                self._method.settings.max_rate,
             )
             full = (after // MINUTE + 1 + int(np.cumsum(load).searchsorted(SLICE_POSTS))) * MINUTE
             end = min(until, full, (last + 1) * MINUTE + LAST_WORD)
@@ -59,39 +54,35 @@ class Recent:
             after = end
 
     def _tell(self, first: int, after: int, end: int) -> Iterator[tuple[int, Moment]]:
-        method, census = self._method, self._census
+        method = self._method
         seen = max(after // MINUTE - self._history, first)
-        volume = with_withheld(census, self._withheld).dense(seen, end // MINUTE)
-        crowds = Census(census.minutes + 1, census.posts)  # a minute's own size is not known until it ends
-        supply = Supply(
-            self._archive, crowds, self._withheld, method.lexicon, method.settings.max_rate, method.unloaded
-        )
+        volume = self._store.volume().dense(seen, end // MINUTE)
         start = max(after // MINUTE - MARGIN_BEFORE, first) * MINUTE
-        part = Slice(seen, volume, start, end, supply, live=True, after=after, strongest=self._strongest)
+        part = method.slice(self._store, seen, volume, start, end, after=after, strongest=self._strongest)
         events = [event._replace(sure=event.sure or event.end) for event in method.events(part)]
         events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)
         if not events:
             return
-        held = part.held(events)
-        for event in events:
+        for event, size in zip(events, part.count(events)[0], strict=True):
             self._strongest = max(self._strongest, event.strength)
             among = np.zeros(len(part.posts), bool)
             among[part.posts.between(min(event.sure - BACKGROUND, event.start), event.sure)] = True
             scene, _ = method.scene(part.posts, [event], among)
-            for moment in method.moments(scene, held):
+            for moment in method.moments(scene, [size]):
                 yield event.sure, moment
 
     def forget(self, now: int) -> None:
         """Let go of what no later step needs, and of posts dated far ahead unless the clock may yet follow them."""
         oldest, newest = now // MINUTE - MARGIN_BEFORE - 1, (now + HOUR) // MINUTE
         kept, later_posts = [], 0
-        for run in reversed(self._archive.runs):
+        for run in reversed(self._store.runs):
             if later_posts <= JUMP_POSTS or np.ptp(run.census.minutes.searchsorted((oldest, newest))):
                 kept.append(run)
             later_posts += run.census.posts.sum()
-        self._archive.runs = kept[::-1]
+        census, withheld, self._store = self._store.census, self._store.withheld, Store(np.inf)
+        self._store.runs = kept[::-1]
         in_runs = np.concatenate([np.empty(0, np.int64), *(run.census.minutes for run in kept)])
-        minutes = self._census.minutes
+        minutes = census.minutes
         wanted = (minutes >= oldest - self._history - QUIET_MINUTES) & ((minutes < newest) | np.isin(minutes, in_runs))
-        self._census = Census(minutes[wanted], self._census.posts[wanted])
-        self._withheld = self._withheld[abs(self._withheld[:, 0] - now) < (self._history + MARGIN_BEFORE) * MINUTE]
+        self._store.count(census.take(wanted))
+        self._store.count_withheld(withheld[abs(withheld[:, 0] - now) < (self._history + MARGIN_BEFORE) * MINUTE])
