@@ -16,7 +16,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core import caching, compiler, config, serialize, sigutils, types
+from numba.core import caching, compiler, config, serialize, sigutils
 
 from fastsum.kernels.editions import edition_of
 
@@ -34,10 +34,10 @@ def folder() -> Path | None:
 
 def describe(kind: Any) -> Any:
     """A numba type as JSON values. Its own name would leave out the names of a tuple's fields."""
-    if isinstance(kind, types.BaseNamedTuple):
+    if hasattr(kind, "instance_class"):
         name = f"{kind.instance_class.__module__}:{kind.instance_class.__qualname__}"
         return {name: dict(zip(kind.fields, map(describe, kind), strict=True))}
-    return [describe(item) for item in kind] if isinstance(kind, tuple | types.BaseTuple) else str(kind)
+    return [describe(item) for item in kind] if hasattr(kind, "__len__") else str(kind)
 
 
 class KernelCache(caching.NullCache):
@@ -53,7 +53,7 @@ class KernelCache(caching.NullCache):
 
     def path(self, signature: Any, codegen: Any) -> Path | None:
         arguments, _ = sigutils.normalize_signature(signature)
-        variant = _digest(describe(tuple(arguments)), codegen.magic_tuple(), bool(config.BOUNDSCHECK))
+        variant = _digest(describe(tuple(arguments)), codegen.magic_tuple(), bool(vars(config)["BOUNDSCHECK"]))
         return place / f"{self.name}-{self.edition}-{variant}{SUFFIX}" if (place := folder()) else None
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
