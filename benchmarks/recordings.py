@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from fastsum.evaluate import Event, load_events
+from fastsum.evaluate import KnownEvent, load_events
 from fastsum.read import ReadLog, ReadOptions, read_posts
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -20,7 +20,7 @@ SPORTS = ("football", "cricket", "baseball")
 class Recording:
     name: str
     posts: pa.Table
-    events: tuple[Event, ...]
+    events: tuple[KnownEvent, ...]
 
     def thinned(self, posts: int, seed: int) -> "Recording":
         rows = np.sort(np.random.default_rng(seed).permutation(len(self.posts))[:posts])

@@ -1,13 +1,13 @@
 """Scores a summary against what really happened, or against summaries that people wrote."""
 
-from fastsum.evaluate.events import Event, EventScore, events_missed, events_told, load_events, score_events
+from fastsum.evaluate.events import EventScore, KnownEvent, events_missed, events_told, load_events, score_events
 from fastsum.evaluate.references import Passage, Reference, load_reference
 from fastsum.evaluate.rouge import Overlap, RougeScore, score_rouge
 from fastsum.evaluate.timelines import load_moments
 
 __all__ = [
-    "Event",
     "EventScore",
+    "KnownEvent",
     "Overlap",
     "Passage",
     "Reference",

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from datetime import UTC
 
-from fastsum.evaluate.events import Event, EventScore
+from fastsum.evaluate.events import EventScore, KnownEvent
 from fastsum.evaluate.rouge import RougeScore
 from fastsum.render import wording
 from fastsum.render.safe import one_line
 
 
-def events_table(score: EventScore, missed: Sequence[Event]) -> str:
+def events_table(score: EventScore, missed: Sequence[KnownEvent]) -> str:
     error = "none told" if score.time_error_s is None else f"{score.time_error_s:.0f} s"
     totals = [
         ("Moments", f"{score.moments:,}"),
         ("Precision", f"{score.precision:.3f}"),
         ("Recall", f"{score.recall:.3f}"),
         ("F1", f"{score.f1:.3f}"),
+        ("First-sentence F1", f"{score.first_f1:.3f}"),
         ("Median time error", error),
     ]
     kinds = [(one_line(kind), f"{told} of {listed}") for kind, (told, listed) in score.told.items()]

@@ -4,12 +4,13 @@ from datetime import datetime
 
 from fastsum.errors import InputError
 
-EARLIEST_S = -120
-LATEST_S = 150  # people post after the fact, so a moment may be later than it may be early
+# How many seconds before and after an event a moment may be. People post after the fact, so later is likelier.
+EARLY_S = 120
+LATE_S = 150
 
 
-def is_on_time(moment: datetime, event: datetime) -> bool:
-    return EARLIEST_S <= (moment - event).total_seconds() <= LATEST_S
+def is_on_time(moment: datetime, event: datetime, early_s: float = EARLY_S, late_s: float = LATE_S) -> bool:
+    return -early_s <= (moment - event).total_seconds() <= late_s
 
 
 def parse_time(written: str, place: str) -> datetime:

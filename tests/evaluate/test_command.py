@@ -29,6 +29,7 @@ def test_events_table(evaluate):
         "Precision           1.000",
         "Recall              0.500",
         "F1                  0.667",
+        "First-sentence F1   0.667",
         "Median time error    10 s",
         "",
         "Key events           Told",

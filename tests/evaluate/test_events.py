@@ -1,25 +1,21 @@
 import json
 import re
-import subprocess
-import sys
+import runpy
 from datetime import timedelta
-from pathlib import Path
 from random import Random
 
 import pytest
 
 from fastsum import InputError
-from fastsum.evaluate import Event, EventScore, events_missed, events_told, load_events, load_moments, score_events
-
-SHARED = Path(__file__).parents[3] / "shared"
+from fastsum.evaluate import EventScore, KnownEvent, events_missed, events_told, load_events, load_moments, score_events
 
 
 def test_worked_case(at, moment):
     events = [
-        Event(at(0), "goal", words=("okafor", "scores|goal")),
-        Event(at(600), "other", words=("save",)),
-        Event(at(1200), "card", words=("brandt",)),
-        Event(at(1800), "goal", words=("silva",)),
+        KnownEvent(at(0), "goal", words=("okafor", "scores|goal")),
+        KnownEvent(at(600), "other", words=("save",)),
+        KnownEvent(at(1200), "card", words=("brandt",)),
+        KnownEvent(at(1800), "goal", words=("silva",)),
     ]
     moments = [
         moment(90, "Okafor's goal again"),  # told before, so no news
@@ -29,7 +25,9 @@ def test_worked_case(at, moment):
         moment(1770, "Silva"),
     ]
     score = score_events([(moments, events)])
-    assert score == EventScore(5, 3 / 5, 2 / 3, pytest.approx(12 / 19), 20, {"card": (0, 1), "goal": (2, 2)})
+    f1 = pytest.approx(12 / 19)
+    assert score == EventScore(5, 3 / 5, 2 / 3, f1, 20, {"card": (0, 1), "goal": (2, 2)}, f1)
+    assert score_events([(moments[1:2], events[:1])]).first_f1 == 0
     assert events_told(moments[0], events) == [events[0]]
     assert events_missed(moments, events) == [events[2]]
     assert score_events([(moments, events), ([], events)]).recall == 2 / 6
@@ -51,11 +49,11 @@ def test_worked_case(at, moment):
     ],
 )
 def test_what_tells_an_event(at, moment, seconds, texts, word, tells):
-    assert bool(events_told(moment(seconds, *texts), [Event(at(0), "goal", words=(word,))])) == tells
+    assert bool(events_told(moment(seconds, *texts), [KnownEvent(at(0), "goal", words=(word,))])) == tells
 
 
 def test_nothing_scores_zero():
-    assert score_events([([], [])]) == EventScore(0, 0, 0, 0, None, {})
+    assert score_events([([], [])]) == EventScore(0, 0, 0, 0, None, {}, 0)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +63,7 @@ def test_nothing_scores_zero():
 def test_loads_a_bare_list_as_people_save_it(tmp_path, at, time):
     written = json.dumps([{"time": time, "kind": "Goal", "words": "okafor"}], indent=1)
     (tmp_path / "e.json").write_text(written, encoding="utf-8-sig", newline="\r\n")
-    assert load_events(tmp_path / "e.json") == (Event(at(0), "goal", "", ("okafor",)),)
+    assert load_events(tmp_path / "e.json") == (KnownEvent(at(0), "goal", "", ("okafor",)),)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +72,8 @@ def test_loads_a_bare_list_as_people_save_it(tmp_path, at, time):
         ({"time": "03/04/2024 19:00", "words": []}, "event 1: cannot read the time '03/04/2024 19:00'"),
         ({"time": "2024-03-16 19:00", "words": []}, "names no zone"),
         ({"time": "2024-03-16 19:00Z", "words": ["("]}, "no regular expression"),
+        ({"time": "2024-03-16 19:00Z", "words": [], "early_s": -600}, "no time lies within"),
+        ({"time": "2024-03-16 19:00Z", "words": [], "late_s": "1h"}, "late_s"),
         ({"time": "2024-03-16 19:00Z"}, "missing required field `words`"),
     ],
 )
@@ -83,25 +83,30 @@ def test_refusals(tmp_path, event, message):
         load_events(tmp_path / "e.json")
 
 
-@pytest.mark.skipif(not (SHARED / "bench/score.py").exists(), reason="the recordings in ../shared are absent")
-def test_agrees_with_the_scorer_of_the_recordings(tmp_path):
-    random = Random(0)
-    files = []
-    for path in sorted(SHARED.glob("matches/*.events.json")):
-        moments = []
-        for event in random.choices(load_events(path), k=60):
-            words = [*re.findall(r"[a-z]+", " ".join(event.words).replace("\\b", "")), "É’", "x" * 270]
+def test_an_event_may_set_its_own_window(tmp_path, at, moment):
+    (tmp_path / "e.json").write_text(json.dumps([{"time": str(at(0)), "words": "toll", "early_s": 0, "late_s": 7200}]))
+    events = load_events(tmp_path / "e.json")
+    assert [len(events_told(moment(lag, "toll"), events)) for lag in (-1, 0, 7200, 7201)] == [0, 1, 1, 0]
+
+
+def test_agrees_with_the_scorer_of_the_recordings(shared, tmp_path):
+    theirs, random = runpy.run_path(str(shared / "bench/score.py"))["score"], Random(0)
+    scores = []
+    for path in sorted([*shared.glob("matches/*.events.json"), *shared.glob("corpus/*/*.events.json")]):
+        events, moments = load_events(path), []
+        for event in random.choices(events, k=30):
+            words = [*re.findall(r"[^\W_]+", re.sub(r"\\\w", " ", " ".join(event.words))), "É’", "😮", "x" * 270]
             sentences = [{"text": " ".join(random.choices(words, k=3)).title()} for _ in range(4)]
-            time = event.time + timedelta(seconds=random.randrange(-150, 190, 10))
-            moments.append({"time": time.isoformat(), "sentences": sentences})
-        (tmp_path / path.name).write_text(json.dumps({"moments": moments}))
-        files.append((tmp_path / path.name, path))
-    command = [sys.executable, SHARED / "bench/score.py", *(path for pair in files for path in pair)]
-    score = score_events((load_moments(summary), load_events(events)) for summary, events in files)
-    assert 0.2 < score.f1 < 0.8
-    assert json.loads(subprocess.check_output(command)) == {
-        "moments": score.moments,
-        **{name: round(getattr(score, name), 3) for name in ("precision", "recall", "f1")},
-        "time_error_s": round(score.time_error_s),
-        "told": {kind: f"{told}/{listed}" for kind, (told, listed) in score.told.items()},
-    }
+            lag = random.choice([-event.early_s - 1, -event.early_s, 0, 10, event.late_s, event.late_s + 1])
+            moments.append({"time": (event.time + timedelta(seconds=lag)).isoformat(), "sentences": sentences})
+        (tmp_path / "s.json").write_text(json.dumps({"moments": moments}))
+        scores.append(score := score_events([(load_moments(tmp_path / "s.json"), events)]))
+        written = [(moments, json.loads(path.read_text(encoding="utf-8"))["events"])]
+        assert round(score.first_f1, 3) == theirs(written, 1)["f1"]
+        assert theirs(written) == {
+            "moments": score.moments,
+            **{name: round(getattr(score, name), 3) for name in ("precision", "recall", "f1")},
+            "time_error_s": score.time_error_s and round(score.time_error_s),
+            "told": {kind: f"{told}/{listed}" for kind, (told, listed) in score.told.items()},
+        }
+    assert sum(0 < score.first_f1 < score.f1 for score in scores) > len(scores) / 2
