@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from fastsum.sentences.spans import Span as Span
     from fastsum.sentences.windows import Window as Window
     from fastsum.settings import Settings as Settings
-    from fastsum.simulator.match import simulate as simulate
+    from fastsum.simulator import simulate as simulate
     from fastsum.summary import Moment as Moment
     from fastsum.summary import Sentence as Sentence
     from fastsum.summary import Stretch as Stretch
@@ -40,7 +40,7 @@ _HOMES = {
     "summarize": "api",
     "follow": "api",
     "compare": "api",
-    "simulate": "simulator.match",
+    "simulate": "simulator",
 }
 __all__ = list(_HOMES)
 

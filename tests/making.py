@@ -8,13 +8,13 @@ import pyarrow as pa
 
 import fastsum
 from fastsum.clock import MINUTE, from_datetime
-from fastsum.evaluate import Event, score_events
+from fastsum.evaluate import KnownEvent, score_events
 from fastsum.kernels.strings import locate
 from fastsum.moments.slices import Event as Detected
 from fastsum.read import Batch
 from fastsum.sentences.windows import Scene, Window
 from fastsum.settings import Settings
-from fastsum.simulator.match import START
+from fastsum.simulator.simulation import START
 from fastsum.store.runs import Run
 from fastsum.text.language.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
@@ -69,7 +69,7 @@ def joined(*tables):
 
 
 def score(moments, match):
-    events = [Event(datetime.fromisoformat(e["time"]), e["kind"], e["label"], tuple(e["words"])) for e in match.events]
+    events = [KnownEvent(**event | {"time": datetime.fromisoformat(event["time"])}) for event in match.events]
     return score_events([(moments, events)])
 
 

@@ -35,7 +35,8 @@ def bench(paths: tuple[str, ...], posts: int, **options: Any) -> None:
     start = time.perf_counter()
     from fastsum import api
     from fastsum.evaluate.tables import table
-    from fastsum.simulator.match import save_season, simulate
+    from fastsum.simulator import simulate
+    from fastsum.simulator.match import save_season
 
     with Terminal() as terminal:
         api.summarize(simulate(10_000).posts, observer=terminal, method=options["method"])

@@ -1,4 +1,4 @@
-"""`fastsum demo`: the main job on a simulated match."""
+"""`fastsum demo`: the main job on simulated posts."""
 
 from pathlib import Path
 from typing import Any
@@ -11,34 +11,44 @@ from fastsum.cli.options import settings_options, take_output
 from fastsum.cli.output import output_options
 from fastsum.cli.progress import Terminal
 
-LIVE_SPEED = 240.0
+SUBJECTS = {"match": "football match", "thread": "keynote", "story": "ferry disaster"}
+REPLAY_SPEEDS = {"match": 240.0, "thread": 240.0, "story": 20_000.0}  # each then takes about half a minute
 
 
 @click.command()
-@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="Another gives another match.")
-@click.option("--live", is_flag=True, help="Replay it, and print each moment as it happens.")
-@click.option("--speed", type=float, default=LIVE_SPEED, show_default=True, metavar="X", help="Of the replay.")
+@click.option(
+    "--kind",
+    type=click.Choice(list(SUBJECTS)),
+    default="match",
+    show_default=True,
+    help="Tweets about a match, a forum thread on a keynote, or a news story over a week.",
+)
+@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="Each number gives other posts.")
+@click.option("--live", is_flag=True, help="Replay the posts, and print each moment as it happens.")
+@click.option(
+    "--speed", type=float, metavar="X", help="With --live, replay at X times real time, not in half a minute."
+)
 @click.option(
     "--save",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
-    help="Also write match.csv, match.events.json and recap.txt there.",
+    help="Also write the posts (KIND.csv), what happened (KIND.events.json) and recap.txt there.",
 )
 @output_options
 @settings_options()
-def demo(seed: int, live: bool, speed: float, save: Path | None, **options: Any) -> None:
-    """Summarize a simulated match; needs no file."""
+def demo(kind: str, seed: int, live: bool, speed: float | None, save: Path | None, **options: Any) -> None:
+    """Summarize simulated posts; needs no file."""
     from fastsum import api
-    from fastsum.simulator.match import simulate
+    from fastsum.simulator import simulate
 
     output = take_output(options)
-    match = simulate(seed=seed)
-    notify(f"simulated {len(match.posts):,} posts about an invented match, with reposts, chatter and spam")
+    simulation = simulate(seed=seed, kind=kind)
+    notify(f"simulated {len(simulation.posts):,} posts about an invented {SUBJECTS[kind]}")
     if save:
-        match.save(save)
+        simulation.save(save)
     if live:
-        show_live(match.posts, output, options | {"speed": speed})
+        show_live(simulation.posts, output, options | {"speed": REPLAY_SPEEDS[kind] if speed is None else speed})
         return
     with Terminal() as terminal:
-        summary = api.summarize(match.posts, observer=terminal, **options)
+        summary = api.summarize(simulation.posts, observer=terminal, **options)
     output.write(summary)

@@ -1,11 +1,8 @@
 """Builds the posts of a simulated match, and the list of what happened in it."""
 
-import json
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +10,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
-from fastsum.errors import InputError
-from fastsum.kernels.arrays import Ints, strings, to_arrow
+from fastsum.kernels.arrays import Int64s, strings, to_arrow
 from fastsum.simulator import phrases
 from fastsum.simulator.phrases import AWAY, HOME
+from fastsum.simulator.simulation import START, Simulation
 
-START = datetime(2025, 5, 17, 18, 50, tzinfo=UTC)
 LENGTH = 130 * MINUTE
 MATCH_POSTS = 40_000
 # (minute of the recording, kind, team, share of all posts)
@@ -33,21 +29,6 @@ SCRIPT = [
     (121, "full_time", HOME, 0.04),
 ]
 REPOST_SHARE, SPAM_SHARE, FOREIGN_SHARE = 0.2, 0.03, 0.08
-
-
-@dataclass(frozen=True)
-class Match:
-    posts: pa.Table  # id, created_at, author, text
-    events: list[dict[str, Any]]  # as in an events file
-
-    def save(self, folder: Path) -> None:
-        files = posts, events, recap = [folder / name for name in ("match.csv", "match.events.json", "recap.txt")]
-        if taken := [file for file in files if file.exists()]:
-            raise InputError(f"{taken[0]} exists already: remove it, or name another folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        pyarrow.csv.write_csv(self.posts, posts)
-        events.write_text(json.dumps({"events": self.events}, indent=1), encoding="utf-8")
-        recap.write_text("".join(event["label"] + "\n" for event in self.events), encoding="utf-8")
 
 
 def _pick(random: np.random.Generator, choices: list[str], size: int) -> pa.Array:
@@ -68,11 +49,11 @@ def _cheers(random: np.random.Generator, size: int) -> pa.Array:
     return _joined(*(_pick(random, cheers + [""] * len(cheers), size) for _ in range(5)), between="")
 
 
-def _labels(prefix: str, numbers: Ints) -> pa.Array:
+def _labels(prefix: str, numbers: Int64s) -> pa.Array:
     return _joined(strings([prefix])[0], to_arrow(numbers).cast(pa.large_string()), between="")
 
 
-def simulate(posts: int = MATCH_POSTS, seed: int = 1, start: datetime = START) -> Match:
+def simulate_match(posts: int = MATCH_POSTS, seed: int = 1, start: datetime = START) -> Simulation:
     """About two hours of posts, with goals, cards and whistles at known times among chatter, reposts and spam."""
     random = np.random.default_rng(seed)
     squads = {team: list(random.permutation(players)) for team, players in phrases.PLAYERS.items()}
@@ -118,13 +99,13 @@ def simulate(posts: int = MATCH_POSTS, seed: int = 1, start: datetime = START) -
         "author": _labels("fan", author[order]),
         "text": pa.concat_arrays([text, quoted]).take(to_arrow(order)),
     }
-    return Match(pa.table(table), events)
+    return Simulation("match", pa.table(table), events)
 
 
 def save_season(path: Path, posts: int) -> Path:
     """Write a CSV of one match every three hours, a match at a time so that memory stays small."""
-    with pyarrow.csv.CSVWriter(path, simulate(1000).posts.schema) as writer:
+    with pyarrow.csv.CSVWriter(path, simulate_match(1000).posts.schema) as writer:
         for number, done in zip(count(), range(0, posts, MATCH_POSTS)):
             start = to_datetime(from_datetime(START) + number * 3 * HOUR)
-            writer.write(simulate(seed=number, start=start).posts.slice(0, posts - done))
+            writer.write(simulate_match(seed=number, start=start).posts.slice(0, posts - done))
     return path

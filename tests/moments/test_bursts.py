@@ -8,7 +8,7 @@ import pytest
 import fastsum
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
 from fastsum.moments import evidence as ev
-from fastsum.simulator.match import simulate
+from fastsum.simulator import simulate
 from fastsum.simulator.phrases import CHATTER
 from tests.making import T0, chatter, joined, minute_of, score, table, times_of, with_times, without_stretch
 
