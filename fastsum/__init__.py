@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from fastsum.job.observer import Observer as Observer
     from fastsum.moments.slices import Event as Event
     from fastsum.moments.slices import Slice as Slice
-    from fastsum.render.stored import load as load
     from fastsum.sentences.spans import Span as Span
     from fastsum.sentences.windows import Window as Window
     from fastsum.settings import Settings as Settings
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from fastsum.summary import Sentence as Sentence
     from fastsum.summary import Stretch as Stretch
     from fastsum.summary import Summary as Summary
+    from fastsum.summary.stored import load as load
 
 __version__ = "0.1.1"
 
@@ -30,7 +30,7 @@ _HOMES = {
     "Sentence": "summary",
     "Stretch": "summary",
     "Summary": "summary",
-    "load": "render.stored",
+    "load": "summary.stored",
     "Event": "moments.slices",
     "Slice": "moments.slices",
     "Span": "sentences.spans",

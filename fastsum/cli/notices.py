@@ -2,7 +2,9 @@
 
 import click
 
+from fastsum.escaping import one_line
+
 
 def notify(message: str) -> None:
-    """Print one line. Messages quote the user's files, so control characters are blanked."""
-    click.echo("fastsum: " + "".join(c if c.isprintable() else " " for c in message), err=True)
+    """Print one line. Messages quote the user's files, which must not drive the terminal."""
+    click.echo(f"fastsum: {one_line(message)}", err=True)

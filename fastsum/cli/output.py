@@ -56,13 +56,13 @@ class Output:
         anonymize: bool,
         inputs: Iterable[str | Path] = (),
     ) -> None:
-        from fastsum.render import files, formats, zones
+        from fastsum.summary import files, formats
 
         self.format = format
         self.path = None if output is None or str(output) == "-" else Path(output)
         self.timezone = display_timezone
         self.anonymize = anonymize
-        self._zone = zones.display_zone(display_timezone, {})
+        self._zone = formats.display_zone(display_timezone, {})
         self._shown = 0
         if self.path:
             files.check_writable(self.path)
@@ -71,7 +71,8 @@ class Output:
 
     def write(self, summary: "Summary") -> None:
         """Write the whole summary to the file, or else to standard output."""
-        from fastsum.render import formats, text, zones
+        from fastsum.render import text
+        from fastsum.summary import formats
 
         format = self._summary_format()
         if self.anonymize:
@@ -81,13 +82,14 @@ class Output:
             if self.format not in (None, format) and not self._shown:
                 notify(f"wrote {self.path} as {format}, since its extension picks the format")
         elif format == "text":
-            print_bytes(text.render(summary, zones.display_zone(self.timezone, summary.settings), _screen()).encode())
+            print_bytes(text.render(summary, formats.display_zone(self.timezone, summary.settings), _screen()).encode())
         else:
             print_bytes(formats.render_bytes(summary, format, self.timezone))
 
     def show_moment(self, moment: "Moment") -> None:
         """Print one moment of a live run at once."""
-        from fastsum.render import formats, markdown, spreadsheet, stored, text
+        from fastsum.render import markdown, spreadsheet, text
+        from fastsum.summary import formats, stored
 
         if self.anonymize:
             moment = moment.anonymized()
@@ -105,7 +107,7 @@ class Output:
         print_bytes(shown.encode())
 
     def _summary_format(self) -> str:
-        from fastsum.render import files, formats
+        from fastsum.summary import formats
 
         if not self.path:
             return self.format or "text"
@@ -113,7 +115,7 @@ class Output:
         # Any format may go in a .txt file, unless --format was meant for the moments of a live run.
         if self.format and (named is None or (named == "text" and not self._shown)):
             return self.format
-        return files.format_of(self.path)
+        return formats.format_of(self.path)
 
 
 def _refuse_overwriting(path: Path, inputs: Iterable[str | Path]) -> None:

@@ -14,7 +14,7 @@ from fastsum.cli.output import Output, output_options
 @output_options
 def render(path: Path, moments: int | None, **options: Any) -> None:
     """Show a saved JSON summary in any format, without the posts."""
-    from fastsum.render.stored import load
+    from fastsum.summary.stored import load
 
     output = Output(**options, inputs=[path])
     summary = load(path)

@@ -10,8 +10,8 @@ from statistics import median
 
 from fastsum.errors import InputError
 from fastsum.evaluate.timed import EARLY_S, LATE_S, f_measure, is_on_time, parse_time
-from fastsum.render.documents import Location, convert, parse_json, read_text
 from fastsum.summary import Moment
+from fastsum.summary.documents import Location, convert, parse_json, read_text
 
 MINOR = "other"  # the kind of event that is no error to tell, and none to miss
 SENTENCES_READ = 3

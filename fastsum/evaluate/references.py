@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fastsum.errors import InputError
 from fastsum.evaluate.timelines import JSON_LINES, load_moments
-from fastsum.render.documents import Location, read_text
 from fastsum.summary import Moment
+from fastsum.summary.documents import Location, read_text
 
 
 @dataclass(frozen=True)

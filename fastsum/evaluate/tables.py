@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import UTC
 
+from fastsum.escaping import one_line
 from fastsum.evaluate.events import EventScore, KnownEvent
 from fastsum.evaluate.rouge import RougeScore
 from fastsum.render import wording
-from fastsum.render.safe import one_line
 
 
 def events_table(score: EventScore, missed: Sequence[KnownEvent]) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from fastsum.errors import InputError
 from fastsum.evaluate.timed import parse_time
-from fastsum.render.documents import Location, check_version, convert, parse_json, read_text
 from fastsum.summary import Moment, Sentence
+from fastsum.summary.documents import Location, check_version, convert, parse_json, read_text
 
 JSON_LINES = (".jsonl", ".ndjson")
 _ADVICE = 'give a JSON summary, or {"moments": [{"time": "2024-03-16T19:05:00Z", "text": "What happened."}]}'

@@ -3,10 +3,10 @@
 import re
 from datetime import tzinfo
 
+from fastsum.escaping import one_line, web_link
 from fastsum.render import wording
-from fastsum.render.outline import outline
-from fastsum.render.safe import one_line, web_link
-from fastsum.render.volume import sparkline
+from fastsum.render.layout.outline import outline
+from fastsum.render.layout.sparkline import sparkline
 from fastsum.summary import Moment, Sentence, Summary
 
 SPARKLINE_COLUMNS = 48

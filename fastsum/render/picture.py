@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from fastsum.render import wording
-from fastsum.render.axis import Panel, lay_out
-from fastsum.render.flags import place_flags
+from fastsum.render.layout.axis import Panel, lay_out
+from fastsum.render.layout.flags import place_flags
 from fastsum.summary import Summary
 
 INK, SOFT, RULE, LINE, ACCENT = "#1c1b19", "#66625a", "#e6e2d8", "#35607f", "#b8381a"

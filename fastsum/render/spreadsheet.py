@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta, timezone, tzinfo
 
-from fastsum.render.rows import Row, rows
-from fastsum.render.safe import one_line
+from fastsum.escaping import one_line
 from fastsum.summary import Moment, Summary
+from fastsum.summary.tables import Row, rows
 
 HEADER = ",".join([*Row._fields, "zone"]) + "\r\n"
 _FORMULA = re.compile(r'[\s"]*[=+\-@＝＋－＠]')

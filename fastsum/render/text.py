@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from fastsum.render import wording
-from fastsum.render.outline import Entry, outline
-from fastsum.render.volume import column_of, sparkline
+from fastsum.render.layout.outline import Entry, outline
+from fastsum.render.layout.sparkline import column_of, sparkline
 from fastsum.summary import Moment, Stretch, Summary
 
 BOLD, DIM, ACCENT = "1", "2", "36"

@@ -2,7 +2,7 @@
 
 from datetime import datetime, tzinfo
 
-from fastsum.render.safe import one_line
+from fastsum.escaping import one_line
 from fastsum.summary import Moment, Stretch, Summary
 
 DOT = " · "

@@ -1,4 +1,4 @@
-from fastsum.render import html
+from fastsum.render.page import report
 
 
 def test_a_season_fits_whole_in_two_megabytes(season):
@@ -9,7 +9,7 @@ def test_a_season_fits_whole_in_two_megabytes(season):
 
 
 def test_a_page_past_the_limit_keeps_the_strongest_and_says_so(season, monkeypatch):
-    monkeypatch.setattr(html, "LARGEST_PAGE", 130_000)
+    monkeypatch.setattr(report, "LARGEST_PAGE", 130_000)
     summary = season(9)
     page = summary.render("html")
     assert len(page.encode()) <= 130_000

@@ -89,7 +89,7 @@ def live(summary, capsys, format, path=None):
 def test_live_json_is_a_moment_a_line_while_the_file_follows_its_extension(summary, capsys, tmp_path):
     first, _, _ = map(json.loads, live(summary, capsys, "json", tmp_path / "a.txt").splitlines())
     assert (first["reported"], first["sentences"][0]["id"]) == ("2024-03-16T20:04:50+01:00", None)
-    assert (tmp_path / "a.txt").read_bytes().startswith(b"cup.csv")
+    assert (tmp_path / "a.txt").read_bytes().startswith(b"3 moments")
 
 
 def test_live_csv_text_and_markdown(summary, capsys):

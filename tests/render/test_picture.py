@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fastsum.render.axis import lay_out
-from fastsum.render.flags import place_flags
+from fastsum.render.layout.axis import lay_out
+from fastsum.render.layout.flags import place_flags
 
 pytest.importorskip("matplotlib")
 

@@ -7,12 +7,12 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
-from markupsafe import Markup
 
-from fastsum.render import page_data, wording
-from fastsum.render.outline import outline
-from fastsum.render.safe import one_line
-from fastsum.render.volume import levels
+from fastsum.escaping import one_line
+from fastsum.render import wording
+from fastsum.render.layout.outline import outline
+from fastsum.render.layout.sparkline import levels
+from fastsum.render.page import data as page_data
 from fastsum.summary import Summary
 
 LARGEST_PAGE = 1_950_000  # bytes
@@ -33,15 +33,6 @@ def render(summary: Summary, zone: tzinfo) -> str:
         shown = shown.strongest(int(len(shown.moments) * 0.95 * LARGEST_PAGE / size) or 1)
         page = _page(summary, shown, zone, 0)
     return page
-
-
-def notebook_frame(summary: Summary) -> str:
-    """In a frame of its own, the page's styles and the notebook's leave each other alone."""
-    frame = Markup(
-        '<iframe title="Timeline" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox"'
-        ' style="width:100%;height:720px;border:0" srcdoc="{}"></iframe>'
-    )
-    return str(frame.format(summary.render("html")))
 
 
 def _page(whole: Summary, shown: Summary, zone: tzinfo, more: int | None) -> str:
@@ -80,7 +71,7 @@ def _template() -> Template:
 
 
 def _asset(name: str) -> str:
-    return files("fastsum.render").joinpath("page", name).read_text(encoding="utf-8")
+    return files("fastsum.render.page").joinpath("assets", name).read_text(encoding="utf-8")
 
 
 def _bundle(names: tuple[str, ...]) -> str:

@@ -2,35 +2,18 @@
 
 import os
 import stat
-from os import PathLike
 from pathlib import Path
 
 from fastsum.errors import InputError
-from fastsum.render.formats import EXTENSIONS, render_bytes
-from fastsum.summary import Summary
 
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
-
-
-def save(summary: Summary, location: str | PathLike[str], format: str | None, timezone: str | None) -> None:
-    path = Path(location)
-    check_writable(path)
-    write_whole(path, render_bytes(summary, format or format_of(path), timezone))
-
-
-def format_of(path: Path) -> str:
-    if format := EXTENSIONS.get(path.suffix.lower()):
-        return format
-    if _is_stream(path):
-        return "text"
-    raise InputError(f"cannot tell a format from the name {path}; end it in {', '.join(EXTENSIONS)}, or give --format")
 
 
 def check_writable(path: Path) -> None:
     target = _behind_links(path)
     if target.is_dir():
         raise InputError(f"{path} is a folder; name a file in it, such as {path / 'summary.html'}")
-    if _is_stream(path):
+    if is_stream(path):
         return
     if not target.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {target.parent}; create it first")
@@ -40,7 +23,7 @@ def check_writable(path: Path) -> None:
 
 def write_whole(path: Path, data: bytes) -> None:
     try:
-        if _is_stream(path):
+        if is_stream(path):
             with path.open("ab") as stream:
                 stream.write(data)
         else:
@@ -58,6 +41,8 @@ def _replace(target: Path, data: bytes) -> None:
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
             file.write(data)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave the name on an empty file
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -67,6 +52,6 @@ def _behind_links(path: Path) -> Path:
     return Path(os.path.realpath(path))  # Path.resolve raises RuntimeError on a loop of links
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A device, a pipe, or an open descriptor such as /dev/stdout, which a rename would cut off from its reader."""
     return path.exists() and (not path.is_file() or path.parent in _DESCRIPTOR_FOLDERS)

@@ -1,38 +1,33 @@
 """The JSON form of a summary, which loads again. `summary.schema.json` describes it."""
 
-import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import is_dataclass, replace
 from datetime import UTC, datetime, tzinfo
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from fastsum.errors import InputError
-from fastsum.render.documents import Location, check_version, convert, parse_json, read_text
-from fastsum.render.safe import UNSAFE, one_line
-from fastsum.render.zones import convert_moment_times, convert_times
-from fastsum.summary import Moment, Summary
+from fastsum.escaping import escape_json, one_line
+from fastsum.summary.documents import Location, check_version, convert, parse_json, read_text
+from fastsum.summary.parts import Moment
+from fastsum.summary.whole import Summary
+
+Value = TypeVar("Value")
 
 _ADVICE = "give a summary saved with `fastsum summarize POSTS -o summary.json`"
-_ASCII = bytes(range(0x7F))
 _LARGEST_COUNT = 2**53
 _LONGEST_STRETCH_S = 200 * 365 * 86400
 
 
 def render(summary: Summary, zone: tzinfo) -> bytes:
-    if zone is not UTC:
-        summary = convert_times(summary, lambda time: time.astimezone(zone))
     # A file's name need not be valid Unicode.
     summary = replace(summary, sources=tuple(map(one_line, summary.sources)))
-    return msgspec.json.format(_encoded(summary), indent=1) + b"\n"
+    return msgspec.json.format(_encoded(summary, zone), indent=1) + b"\n"
 
 
 def render_moment(moment: Moment, zone: tzinfo) -> str:
-    return _encoded(convert_moment_times(moment, lambda time: time.astimezone(zone))).decode() + "\n"
-
-
-def to_builtins(value: Summary | Moment) -> dict[str, Any]:
-    return msgspec.json.decode(msgspec.json.encode(value))
+    return _encoded(moment, zone).decode() + "\n"
 
 
 def load(path: Location) -> Summary:
@@ -42,20 +37,33 @@ def load(path: Location) -> Summary:
     summary = convert(document, Summary, path, _ADVICE)
     try:
         _check_numbers(summary)
-        return convert_times(summary, _in_utc)
+        return in_utc(summary)
     except ValueError as error:
         raise InputError(f"{path}: {error}; {_ADVICE}") from None
 
 
-def _encoded(value: Summary | Moment) -> bytes:
-    """Also escapes what JSON allows but a terminal obeys. Dropping ASCII first keeps the search short."""
-    data = msgspec.json.encode(value)
-    if unsafe := set(UNSAFE.findall(data.translate(None, _ASCII).decode())):
-        return re.sub("|".join(unsafe).encode(), lambda found: b"\\u%04x" % ord(found[0].decode()), data)
-    return data
+def in_utc(value: Value) -> Value:
+    """A loaded summary, or part of one, with its times in UTC. Raises ValueError for one that cannot be placed."""
+    return _with_times(value, _checked_time)
 
 
-def _in_utc(time: datetime) -> datetime:
+def _encoded(value: Summary | Moment, zone: tzinfo) -> bytes:
+    if zone is not UTC:
+        value = _with_times(value, lambda time: time.astimezone(zone))
+    return escape_json(msgspec.json.encode(value))
+
+
+def _with_times(value: Any, change: Callable[[datetime], datetime]) -> Any:
+    if isinstance(value, datetime):
+        return change(value)
+    if isinstance(value, tuple) and value and is_dataclass(value[0]):
+        return tuple(_with_times(item, change) for item in value)
+    if is_dataclass(value):
+        return value.__class__(**{name: _with_times(item, change) for name, item in vars(value).items()})
+    return value
+
+
+def _checked_time(time: datetime) -> datetime:
     if time.tzinfo is None:
         raise ValueError(f"the time {time.isoformat()} has no offset, such as Z or +02:00")
     if not 1000 <= time.year < 9000:

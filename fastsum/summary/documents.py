@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from fastsum.errors import InputError
-from fastsum.summary import FORMAT_VERSION
+from fastsum.summary.parts import FORMAT_VERSION
 
 Location = str | PathLike[str]
 Shape = TypeVar("Shape")

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
+from fastsum.escaping import one_line, web_link
 from fastsum.render import wording
-from fastsum.render.axis import Panel, lay_out
-from fastsum.render.safe import one_line, web_link
+from fastsum.render.layout.axis import Panel, lay_out
 from fastsum.summary import Moment, Sentence, Summary
 
 CHART_POINTS = 60_000

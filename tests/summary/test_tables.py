@@ -33,7 +33,7 @@ def test_other_cells(saying, text, cell):
 
 def test_frames_hold_the_values_unchanged(summary):
     pandas, polars = summary.to_pandas(), summary.to_polars()
-    assert pandas.shape == polars.shape == (4, 15)
+    assert pandas.shape == polars.shape == (4, 18)
     assert pandas["id"][0] == polars["id"][0] == "1769000000000000001"
     assert pandas["time"][2] == polars["time"][2] == summary.moments[1].time
 

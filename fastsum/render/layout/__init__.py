@@ -1,0 +1,1 @@
+"""Where things go in a timeline or a chart, whatever the format."""

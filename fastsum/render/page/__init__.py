@@ -1,0 +1,1 @@
+"""The web page: saved as a report, or served as the workbench."""

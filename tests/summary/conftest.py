@@ -1,0 +1,1 @@
+from tests.summary.samples import saved, saying, season, summary  # noqa: F401
