@@ -3,6 +3,13 @@
 from typing import Any, NamedTuple
 
 
+class Margins(NamedTuple):
+    """Sampled posts either side of a slice. They reach into other stretches, but never across a hard silence."""
+
+    before: int
+    after: int
+
+
 class Part(NamedTuple):
     """A detector or a ranker: its module, which has a function `detect` or `rank`, and what it needs of the job."""
 
@@ -10,6 +17,8 @@ class Part(NamedTuple):
     all_posts: bool = False  # it reads the text of posts outside the moments
     flagged_posts: bool = False  # it reads replies and posts with links, even if the method never quotes them
     keyword_filter: int = 0  # its default for that option
+    sample_rate: int | None = None  # a detector's: `Slice.posts` has about so many a minute, if `max_rate` is not lower
+    margins: Margins | None = None  # a detector's, if it counts in posts; otherwise they are minutes of its stretch
 
 
 USERS_DETECTOR = Part("", flagged_posts=True)

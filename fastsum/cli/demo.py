@@ -25,9 +25,7 @@ REPLAY_SPEEDS = {"match": 240.0, "thread": 240.0, "story": 20_000.0}  # each the
 )
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="Each number gives other posts.")
 @click.option("--live", is_flag=True, help="Replay the posts, and print each moment as it happens.")
-@click.option(
-    "--speed", type=float, metavar="X", help="With --live: X times real time. By default, half a minute."
-)
+@click.option("--speed", type=float, metavar="X", help="With --live: X times real time. By default, half a minute.")
 @click.option(
     "--save",
     type=click.Path(file_okay=False, path_type=Path),

@@ -10,7 +10,7 @@ import numpy as np
 
 from fastsum.clock import to_datetime
 from fastsum.errors import InputError
-from fastsum.kernels.arrays import Bools, Int64s
+from fastsum.kernels.arrays import Bools
 from fastsum.methods import DETECTORS, KEYWORD_FILTER, METHODS, RANKERS, USERS_DETECTOR, USERS_RANKER, Part
 from fastsum.moments.slices import Detector, Event, Slice
 from fastsum.sentences.credits import quote
@@ -56,6 +56,8 @@ class Method:
         default_filter = KEYWORD_FILTER if settings.keyword_corpus else ranker.keyword_filter
         self.keyword_filter = default_filter if settings.keyword_filter is None else settings.keyword_filter
         self.all_posts = detector.all_posts or ranker.all_posts
+        self.sample_rate = min(detector.sample_rate or settings.max_rate, settings.max_rate)
+        self.margins = detector.margins
         self.flagged = {kind: KIND_FLAGS[kind] for kind in self.drops if kind in KIND_FLAGS}
         # Posts that neither the detector nor the ranker will use need not be kept or tokenized.
         skippable = REPOST if detector.flagged_posts or ranker.flagged_posts else ~0
@@ -64,10 +66,10 @@ class Method:
         terms = load_terms(settings.terms)
         self.lexicon = shared_lexicon(settings.language, settings.spam, settings.keywords, settings.sides, terms)
 
-    def slice(self, store: Store, first_minute: int, volume: Int64s, start: int, end: int, **more: Any) -> Slice:
+    def slice(self, store: Store, first_minute: int, end_minute: int, start: int, end: int, **more: Any) -> Slice:
         """One that samples and tokenizes as this method needs."""
-        rate, skipped = self.settings.max_rate, self.skipped_flags
-        return Slice(first_minute, volume, start, end, store, self.lexicon, rate, skipped, live=self.live, **more)
+        needs = self.lexicon, self.settings.max_rate, self.sample_rate, self.skipped_flags
+        return Slice(first_minute, end_minute, start, end, store, *needs, live=self.live, **more)
 
     def events(self, part: Slice) -> list[Event]:
         events = sorted(self.detect(part, self.settings), key=lambda event: event[:3])

@@ -10,16 +10,20 @@ import numpy as np
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.job.method import Method
 from fastsum.job.request import Request
-from fastsum.kernels.arrays import Bools, Int64s
+from fastsum.kernels.arrays import Bools
 from fastsum.moments.slices import Slice
-from fastsum.moments.stretches import FEWEST_POSTS, Period, find_stretches
+from fastsum.moments.stretches import DAY, FEWEST_POSTS, Period, find_stretches
 from fastsum.sentences.extras import topic_of
 from fastsum.sentences.windows import Scene
 from fastsum.store import Store
+from fastsum.store.census import Census
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
 HEADING_WORDS = 3
-MOST_STEPS = 3000  # of a stretch's volume; a longer one is counted in longer steps
+# A stretch's volume is counted in the shortest of these steps of minutes that leaves it neither long nor ragged.
+STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, DAY, 7 * DAY, 30 * DAY, 365 * DAY)
+MOST_STEPS, ENOUGH_STEPS = 3000, 600
+STEP_POSTS = 2  # on average, where there are more than enough steps
 
 
 @dataclass
@@ -42,7 +46,7 @@ class SliceSummary:
 
 def find_scene(method: Method, part: Slice) -> tuple[Scene, dict[str, Bools]]:
     events = [event for event in method.events(part) if part.core[0] <= event.time < part.core[1]]
-    posts = part.posts if method.all_posts else part.posts_of(events)
+    posts = part.posts_in([(event.start, event.end) for event in events], with_sample=method.all_posts)
     return method.scene(posts, events, np.full(len(posts), True))
 
 
@@ -72,7 +76,7 @@ def summary_of(request: Request, store: Store, method: Method, results: Iterable
         dropped.update(told.dropped)
     common = Counter(word.lower() for topic in topics for word in topic)
     stretches = tuple(
-        _stretch(span, int(census.dense(*span).sum()), volume.dense(*span), _heading(topic, common, len(spans)))
+        _stretch(span, int(census.within(*span).posts.sum()), volume.within(*span), _heading(topic, common, len(spans)))
         for span, topic in zip(spans, topics, strict=True)
     )
     held = int(census.posts.sum())
@@ -97,9 +101,10 @@ def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple
     return tuple((own or words)[:HEADING_WORDS])
 
 
-def _stretch(span: Period, posts: int, volume: Int64s, keywords: tuple[str, ...]) -> Stretch:
-    minutes = -(-len(volume) // MOST_STEPS)
-    steps = np.add.reduceat(volume, np.arange(0, len(volume), minutes))
+def _stretch(span: Period, posts: int, volume: Census, keywords: tuple[str, ...]) -> Stretch:
+    most = np.clip(volume.posts.sum() // STEP_POSTS, ENOUGH_STEPS, MOST_STEPS)
+    minutes = next((step for step in STEPS if span.end - span.first <= step * most), STEPS[-1])
+    steps = np.bincount((volume.minutes - span.first) // minutes, volume.posts).astype(np.int64)
     start, end = (to_datetime(edge * MINUTE) for edge in span)
     return Stretch(start, end, posts, minutes * 60, tuple(steps.tolist()), keywords)
 

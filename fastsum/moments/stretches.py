@@ -1,20 +1,36 @@
-"""Splits a recording into spells of activity, so that quiet hours and other events do not dilute any statistic."""
+"""Splits a recording in time, so that quiet hours and other events do not dilute any statistic.
 
-from collections.abc import Iterator
+Hard silences cut it into episodes, which know nothing of each other. An episode is cut into stretches: each sharply
+bounded event, and the steady activity beside it. Only a few strays, far from everything else, are in none.
+"""
+
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fastsum.kernels.arrays import Bools, Floats, Ints
+from fastsum.kernels.arrays import Bools, Int64s
 from fastsum.store.census import Census
 
-QUIET_MINUTES = 30  # this long without a busy minute ends a stretch
+QUIET_MINUTES = 30  # no shorter silence ends anything
+PACE_POSTS = 500  # the pace before a silence is that of so many posts
+DUE_POSTS = 2000  # at that pace, in a hard silence; a collector's hiccup misses fewer
+FEWEST_POSTS = 60  # fewer make no stretch of their own
+FRINGE_SHARE = 0.01  # of the posts at either end, among which strays are looked for
+
+# Events are looked for in units of time: a minute, or as long as a typical few posts take.
+UNIT_POSTS = 5
+LEVEL_UNITS = 15  # a level is the median of so many, which a short flood cannot move
 BUSY_SHARE = 0.05  # of the highest level within reach
-REACH_MINUTES = 4 * 60
-LEVEL_MINUTES = 15  # a level is the median of so many, which a short flood cannot move
-CONTRAST = 3  # a stretch's level over that of the half hour on either side
-FEWEST_POSTS = 60
+REACH_UNITS = 240
+LULL_UNITS = 30  # this long without a busy unit may end an event
+EVENT_POSTS = 1000  # a smaller surge is a moment of its stretch
+EVENT_PARTS = 8  # an event's usual pace is that of the median of so many equal parts
+CONTRAST = 10  # of that pace, over the pace in each of the two such parts before it, and after
+NEARLY_ALL = 0.97  # a surge with this share of the posts is an event, however slowly it begins and ends
+NEAR_POSTS = 200  # up to so many, within one such part of an event, are its early and late comers
+DAY = 24 * 60
 GAP_LEVEL = 10  # posts a minute, above which a minute with none is no accident
 
 
@@ -25,59 +41,113 @@ class Period(NamedTuple):
     end: int
 
 
+def period_of(census: Census) -> Period:
+    return Period(census.minutes.item(0), census.minutes.item(-1) + 1)
+
+
+def find_episodes(census: Census) -> list[Census]:
+    """The parts between hard silences. Whether a silence is hard depends only on its length and on its own episode."""
+    minutes, total = census.minutes, np.cumsum(census.posts)
+    lasts = np.flatnonzero(np.diff(minutes) > QUIET_MINUTES)
+    taken = minutes[lasts] + 1 - minutes[total.searchsorted(total[lasts] - PACE_POSTS, "right")]
+    edges, before = [0], 0
+    for last in lasts[(minutes[lasts + 1] - minutes[lasts] - 1) * PACE_POSTS >= DUE_POSTS * taken].tolist():
+        if total[last] - before >= PACE_POSTS:
+            edges.append(last + 1)
+            before = total[last]
+    return [census.take(slice(first, end)) for first, end in pairwise([*edges, len(minutes)]) if first < end]
+
+
+def stretches_by_episode(census: Census) -> list[list[Period]]:
+    """In order of time, for each episode that has any. A recording with nothing but strays is one stretch."""
+    episodes = [stretches for episode in find_episodes(census) if (stretches := _split(episode))]
+    return episodes or ([[_without_fringes(census)]] if len(census.minutes) else [])
+
+
 def find_stretches(census: Census) -> list[Period]:
-    """In order of time. A recording with nothing but strays has one, its fullest."""
-    if not len(census.minutes):
-        return []
-    firsts, lasts = find_chains(census.minutes)
-    posts = np.add.reduceat(census.posts, firsts)
-    spans = [
-        Period(census.minutes.item(firsts[i]), census.minutes.item(lasts[i]) + 1)
-        for i in np.flatnonzero(posts >= min(FEWEST_POSTS, posts.max()))
-    ]
-    stretches = []
-    for first, end in spans:
-        if posts.max() >= FEWEST_POSTS:
-            volume = census.dense(first, end)
-            stretches += [Period(first + a, first + b) for a, b in _split(volume, _levels(volume), 0, len(volume))]
-    return sorted(stretches) or [max(spans, key=lambda span: census.dense(*span).sum())]
+    return [stretch for stretches in stretches_by_episode(census) for stretch in stretches]
 
 
-def find_chains(minutes: Ints) -> tuple[Ints, Ints]:
+def busy_period(stretch: Census) -> Period:
+    """An event without its early and late comers, whose thin minutes would lower a threshold; or else all of it."""
+    return events[0] if len(events := _find_events(stretch)) == 1 else period_of(stretch)
+
+
+def find_chains(minutes: Int64s, quiet: int = QUIET_MINUTES) -> tuple[Int64s, Int64s]:
     """Where each group of minutes without a long quiet begins and ends."""
-    breaks = np.flatnonzero(np.diff(minutes) > QUIET_MINUTES)
+    breaks = np.flatnonzero(np.diff(minutes) > quiet)
     return np.append(0, breaks + 1), np.append(breaks, len(minutes) - 1)
 
 
-def _around(values: Ints | Floats, reach: int, mode: str = "symmetric") -> Floats:
-    return sliding_window_view(np.pad(values, reach, mode), 2 * reach + 1)  # type: ignore[call-overload]
+def _split(census: Census) -> list[Period]:
+    if census.posts.sum() < FEWEST_POSTS:
+        return []
+    whole = period_of(census)
+    if (events := _find_events(census) or [_without_fringes(census)]) == [whole]:
+        return events
+    stretches = []
+    for before, after in pairwise([Period(whole.first, whole.first), *events, Period(whole.end, whole.end)]):
+        # What lies between two events is a stretch, or several, unless it is only their own early and late comers.
+        between = census.within(before.end, after.first)
+        late = between.within(before.end, before.end + (before.end - before.first) // EVENT_PARTS)
+        rest = between.take(slice(len(late.minutes), None))
+        early = rest.within(after.first - (after.end - after.first) // EVENT_PARTS, after.first)
+        near = late.posts.sum() + early.posts.sum()
+        if near > NEAR_POSTS or between.posts.sum() - near >= FEWEST_POSTS:
+            stretches += [*_split(between), after]
+            continue
+        if len(late.minutes):
+            stretches[-1] = stretches[-1]._replace(end=period_of(late).end)
+        stretches.append(after._replace(first=period_of(early).first) if len(early.minutes) else after)
+    return stretches[:-1]
 
 
-def _levels(volume: Ints) -> Floats:
-    return np.sort(_around(volume, LEVEL_MINUTES // 2), axis=1)[:, LEVEL_MINUTES // 2]
+def _without_fringes(census: Census) -> Period:
+    """Without what lies beyond a silence that is longer than nearly all the posts together take."""
+    minutes, total = census.minutes, np.cumsum(census.posts)
+    fringe = max(FRINGE_SHARE * total[-1], 1)
+    first, last = sorted(total[:-1].searchsorted((fringe + 1, total[-1] - fringe)).tolist())
+    far = np.flatnonzero(np.diff(minutes) > max(minutes[last] - minutes[first], QUIET_MINUTES))
+    first, last = far[far < first].max(initial=-1) + 1, far[far >= last].min(initial=len(minutes) - 1)
+    return period_of(census.take(slice(first, last + 1)))
 
 
-def _split(volume: Ints, levels: Floats, first: int, end: int) -> Iterator[tuple[int, int]]:
-    highest = _around(levels[first:end], min(REACH_MINUTES, end - first), "edge").max(axis=1)
-    busy = first + np.flatnonzero(volume[first:end] >= np.maximum(BUSY_SHARE * highest, 1))
-    if not len(busy):
-        return
-    done = first
-    for start, stop in zip(*(busy[edge].tolist() for edge in find_chains(busy)), strict=True):
-        sides = volume[max(start - QUIET_MINUTES, 0) : start], volume[stop + 1 : stop + 1 + QUIET_MINUTES]
-        background = max(np.sort(side)[len(side) // 2] if len(side) else 0 for side in sides)
-        level = levels[start : stop + 1].max()
-        if level >= max(CONTRAST * background, 1) and volume[start : stop + 1].sum() >= FEWEST_POSTS:
-            # A small event may hide in the shadow of a large one.
-            if start - done > 2 * QUIET_MINUTES:
-                yield from _split(volume, levels, done, start - QUIET_MINUTES)
-            yield start, stop + 1
-            done = stop + 1 + QUIET_MINUTES
-    if done > first and end - done > QUIET_MINUTES:
-        yield from _split(volume, levels, done, end)
+def _find_events(census: Census) -> list[Period]:
+    if census.posts.sum() < EVENT_POSTS:
+        return []
+    minutes, total = census.minutes, np.append(0, np.cumsum(census.posts))
+    units = (minutes - minutes[0]) // _unit(minutes, total)
+    units = np.append(0, np.cumsum(np.minimum(np.diff(units), LULL_UNITS + 1)))  # so a long silence takes no room
+    volume = np.bincount(units, census.posts)
+    levels = np.sort(sliding_window_view(np.pad(volume, LEVEL_UNITS // 2, "symmetric"), LEVEL_UNITS))
+    reach = min(REACH_UNITS, len(volume))
+    highest = sliding_window_view(np.pad(levels[:, LEVEL_UNITS // 2], reach), 2 * reach + 1).max(axis=1)
+    busy = np.flatnonzero(volume[units] >= BUSY_SHARE * highest[units])
+    firsts, lasts = (busy[edge] for edge in find_chains(units[busy], LULL_UNITS))
+    large = (total[lasts + 1] - total[firsts] >= EVENT_POSTS) & (units[lasts] - units[firsts] >= LEVEL_UNITS)
+    found = map(Period, minutes[firsts[large]].tolist(), (minutes[lasts[large]] + 1).tolist())
+    return [event for event in found if _stands_out(event, minutes, total)]
 
 
-def find_gaps(volume: Ints) -> Bools:
+def _unit(minutes: Int64s, total: Int64s) -> int:
+    """`total` is the number of posts before each of the minutes, and after the last."""
+    marks = minutes[total.searchsorted(np.linspace(0, total[-1] - 1, 101), "right") - 1]
+    return max(round(np.sort(np.diff(marks))[50] * 100 * UNIT_POSTS / total[-1]), 1)
+
+
+def _stands_out(event: Period, minutes: Int64s, total: Int64s) -> bool:
+    """A story fades, and a daytime comes back the next day. An event does neither."""
+    length = event.end - event.first
+    edges = event.first + np.arange(-2, EVENT_PARTS + 3) * length / EVENT_PARTS
+    parts = np.diff(total[minutes.searchsorted(edges)])
+    other_days = np.diff(total[minutes.searchsorted(np.add.outer((-DAY, DAY), event))])
+    is_daytime = DAY / 3 < length < DAY and CONTRAST * other_days.max() > parts[2:-2].sum()
+    if parts[2:-2].sum() >= NEARLY_ALL * total[-1]:
+        return True
+    return not is_daytime and np.sort(parts[2:-2])[EVENT_PARTS // 2 - 1] >= CONTRAST * max(*parts[:2], *parts[-2:], 1)
+
+
+def find_gaps(volume: Int64s) -> Bools:
     """The minutes that were not recorded in full: improbably empty ones, and those beside them."""
     if not (held := np.flatnonzero(volume)).size:
         return np.zeros(len(volume), bool)

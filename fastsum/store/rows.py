@@ -1,47 +1,16 @@
-"""Kernels over the numbers of a selection's rows: sampling, counting, and putting in order."""
+"""Kernels over the numbers of a selection's rows: counting, and putting in order."""
 
 import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fastsum.clock import MINUTE
 from fastsum.kernels.arrays import Int64s
 from fastsum.kernels.jit import kernel, unsigned
-from fastsum.store.census import Census
 from fastsum.store.flags import FLAG_VALUES
 from fastsum.store.runs import Numbers, Selection
 
-SAMPLE_BITS = 16
 TIME, FINGERPRINT, FLAGS, AUTHOR = range(4)
-
-
-@kernel
-def _sample(
-    numbers: Numbers, rows: Int64s, first: int, crowds: Int64s, max_rate: int, skipped: int, kept: Int64s
-) -> int:
-    count = 0
-    for row in rows:
-        wanted = numbers.flags[unsigned(row)] & skipped == 0
-        if len(crowds):
-            crowd = crowds[unsigned(numbers.time[unsigned(row)] // MINUTE - first)]
-            wanted &= (numbers.fingerprint[unsigned(row)] & (1 << SAMPLE_BITS) - 1) * crowd < max_rate << SAMPLE_BITS
-        kept[unsigned(count)] = row
-        count += wanted
-    return count
-
-
-def sample(selection: Selection, crowds: Census, max_rate: int, skipped: int) -> Selection:
-    """Of a minute with more than `max_rate` posts, about that many, chosen by a hash of their text.
-
-    Posts with a flag in `skipped` are left out.
-    """
-    first, last = (selection.numbers.time.item(selection.rows[end]) // MINUTE for end in (0, -1))
-    sizes, kept = crowds.dense(first, last + 1), np.empty_like(selection.rows)
-    crowded = sizes.max() > max_rate
-    count = _sample(selection.numbers, selection.rows, first, sizes if crowded else sizes[:0], max_rate, skipped, kept)
-    selection = selection._replace(rows=kept[:count])
-    return selection.unmapped() if crowded else selection
 
 
 @kernel
@@ -103,4 +72,9 @@ def in_content_order(selections: Sequence[Selection], authors: Int64s) -> tuple[
         done += len(selection.rows)
     _sort_keys(columns, keys)
     order = keys.argsort()
-    return order, columns.take(order, axis=1, mode="clip")
+    ordered = columns.take(order, axis=1, mode="clip")
+    ties = np.flatnonzero(np.diff(keys.take(order)) == 0)
+    if (ordered[:, ties] != ordered[:, ties + 1]).any():  # months of time leave few bits for the hash
+        order = np.lexsort((*columns, keys))
+        ordered = columns[:, order]
+    return order, ordered

@@ -41,7 +41,7 @@ class Selection(NamedTuple):
         return pa.record_batch([take_rows(column, self.rows) for column in self.table.columns], self.table.schema)
 
     def unmapped(self) -> "Selection":
-        """For a sample, whose few rows would otherwise keep every page of a spilled run in memory."""
+        """A copy, for a sample whose few rows would otherwise keep every page of a spilled run in memory."""
         if not self.run.spilled:
             return self
         table = self.table.take(to_arrow(self.rows))

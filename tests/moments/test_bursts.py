@@ -149,9 +149,9 @@ def test_each_match_of_a_season_gets_the_moments_it_would_alone():
     nights = table(T0 + np.arange(0, 72 * HOUR, 3 * MINUTE), ["still awake"] * 1440)
     quiet = nights.filter((times_of(nights) - T0) % (24 * HOUR) > 3 * HOUR)
     season = fastsum.summarize(joined(*matches, quiet))
-    assert len(season.stretches) == 3
+    assert len(season.stretches) == 6  # each match, and the night after it
     for number, posts in enumerate(matches):
-        own = [moment for moment in season.moments if moment.stretch == number]
+        own = [moment for moment in season.moments if moment.stretch == 2 * number]
         assert without_stretch(own) == list(fastsum.summarize(joined(posts)).moments)
 
 

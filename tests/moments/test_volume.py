@@ -10,13 +10,14 @@ from fastsum.clock import MINUTE
 from fastsum.moments.papers import peaks, spikes
 from fastsum.moments.papers.thresholds import thresholds
 from fastsum.moments.slices import Slice
-from fastsum.moments.stretches import find_gaps, find_stretches
+from fastsum.moments.stretches import find_gaps
 from fastsum.settings import Settings
-from fastsum.store.census import census_of
 
 
 def detect(module, volume, **options):
-    events = module.detect(Slice(0, np.array(volume), 0, len(volume) * MINUTE, None, None, 0), Settings(**options))
+    part = Slice(0, len(volume), 0, len(volume) * MINUTE, None, None, 0, 0)
+    part.volume = np.array(volume)
+    events = module.detect(part, Settings(**options))
     return [(event.start // MINUTE, event.time // MINUTE, event.end // MINUTE - 1) for event in events]
 
 
@@ -78,7 +79,7 @@ def test_worked_thresholds(rule, limit):
 
 
 def test_a_moving_threshold_uses_only_its_window(random):
-    values = random.random(60)
+    values = 1 + random.random(60)
     naive = [3 * statistics.median(values[max(n - 9, 0) : n + 1]) for n in range(4, 60)]
     assert thresholds(values, "3-median", None, 10)[4:] == pytest.approx(naive)
 
@@ -93,23 +94,3 @@ def test_a_gap_is_no_moment(module):
     volume = [100, 101] * 10 + [40, 0, 0, 0, 300] + [100, 101] * 10
     assert np.flatnonzero(find_gaps(np.array(volume))).tolist() == [20, 21, 22, 23, 24]
     assert detect(module, volume) == []
-
-
-def stretches(*parts):
-    volume = np.concatenate([np.full(minutes, posts) for minutes, posts in parts])
-    return find_stretches(census_of(np.flatnonzero(volume), volume[volume > 0]))
-
-
-def test_quiet_nights_and_strays_are_no_stretch():
-    assert stretches((1, 1), (10**6, 0), (600, 2), (120, 900), (1200, 2), (120, 900)) == [
-        (1000601, 1000721),
-        (1001921, 1002041),
-    ]
-
-
-def test_a_small_match_beside_a_large_one_is_its_own_stretch():
-    assert stretches((120, 9000), (60, 1), (120, 50), (60, 1)) == [(0, 120), (180, 300)]
-
-
-def test_a_short_flood_does_not_hide_the_rest():
-    assert stretches((60, 100), (3, 10**6), (60, 100)) == [(0, 123)]

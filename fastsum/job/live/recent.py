@@ -7,7 +7,7 @@ import numpy as np
 from fastsum.clock import HOUR, MINUTE
 from fastsum.job.live.stream_clock import JUMP_POSTS
 from fastsum.job.method import Method
-from fastsum.job.plan import MARGIN_BEFORE, SLICE_MINUTES, SLICE_POSTS
+from fastsum.job.plan import MARGIN_BEFORE, SLICE_POSTS
 from fastsum.moments.papers.spikes import LIVE_WINDOW, LONGEST_SIDE
 from fastsum.moments.stretches import QUIET_MINUTES, find_chains
 from fastsum.store import Store
@@ -15,6 +15,7 @@ from fastsum.store.runs import Run
 from fastsum.summary import Moment
 
 BACKGROUND = 12 * MINUTE  # what a moment's words are compared with
+STEP_MINUTES = 12 * 60  # of a backlog, at most, in one slice
 LAST_WORD = 5 * MINUTE  # after the last post, when every moment is sure
 
 
@@ -43,7 +44,7 @@ class Recent:
             chain = lasts.searchsorted(ahead)
             first, last = minutes.item(firsts[chain]), minutes.item(lasts[chain])
             load = np.minimum(
-                self._store.census.dense(after // MINUTE, after // MINUTE + SLICE_MINUTES),
+                self._store.census.dense(after // MINUTE, after // MINUTE + STEP_MINUTES),
                 self._method.settings.max_rate,
             )
             full = (after // MINUTE + 1 + int(np.cumsum(load).searchsorted(SLICE_POSTS))) * MINUTE
@@ -56,9 +57,8 @@ class Recent:
     def _tell(self, first: int, after: int, end: int) -> Iterator[tuple[int, Moment]]:
         method = self._method
         seen = max(after // MINUTE - self._history, first)
-        volume = self._store.volume().dense(seen, end // MINUTE)
         start = max(after // MINUTE - MARGIN_BEFORE, first) * MINUTE
-        part = method.slice(self._store, seen, volume, start, end, after=after, strongest=self._strongest)
+        part = method.slice(self._store, seen, end // MINUTE, start, end, after=after, strongest=self._strongest)
         events = [event._replace(sure=event.sure or event.end) for event in method.events(part)]
         events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)
         if not events:

@@ -16,8 +16,10 @@ def _statistic(values: Floats, rule: str, factor: float | None) -> Floats:
     mean = np.nansum(values, -1, keepdims=True) / count
     deviation = np.sqrt(np.nansum((values - mean) ** 2, -1) / count[..., 0])
     if rule == "3-median":
-        return (factor or 3) * median
-    return median + (factor or 2) * deviation if rule == "median-2sd" else mean[..., 0] + (factor or 1) * deviation
+        limit = (factor or 3) * median
+    else:
+        limit = median + (factor or 2) * deviation if rule == "median-2sd" else mean[..., 0] + (factor or 1) * deviation
+    return np.maximum(limit, 1)  # where most minutes are empty, a single post is still no surge
 
 
 def thresholds(values: Floats, rule: str, factor: float | None, window: int | None) -> Floats:
