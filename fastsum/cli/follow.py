@@ -1,6 +1,9 @@
 """`fastsum follow`: each moment as it happens."""
 
+import os
 import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -14,7 +17,7 @@ from fastsum.cli.reading import reading_options
 
 @click.command()
 @click.argument("path", type=click.Path(readable=False))
-@click.option("--tail", is_flag=True, help="At the end of the file, wait for more.")
+@click.option("--tail", is_flag=True, help="Wait for the file to appear, and at its end for more.")
 @click.option("--speed", type=float, metavar="X", help="Replay at X times real time.")
 @settings_options(without=("moments", "threads"))
 @output_options
@@ -35,28 +38,38 @@ def show_live(source: Any, output: Output, options: dict[str, Any]) -> None:
     if output.format in ("html", "svg") and not output.path:
         raise click.UsageError(f"A live run cannot print {output.format}: give -o FILE.{output.format}.")
     follower = api.follow(source, keep=bool(output.path), observer=Terminal(), **options)
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    with _stopping_on_signals(follower.stop):
+        try:
+            for moment in follower:
+                output.show_moment(moment)
+        finally:
+            if output.path and follower.read:  # also after a closed pipe or a failed read: what was found is not lost
+                output.write(follower.summary())
+    if note := follower.latest().note:
+        notify(note)
 
-    def restore() -> None:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
 
-    def stop(*_: object) -> None:
-        restore()  # so that a second Ctrl-C ends the run at once
-        follower.stop()
+@contextmanager
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C, SIGTERM and a closed terminal end the run in good order. A second Ctrl-C or SIGTERM ends it at once."""
+    hangup = getattr(signal, "SIGHUP", None)  # Windows has none
+    before: dict[int, Any] = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    if hangup and signal.getsignal(hangup) != signal.SIG_IGN:  # under nohup, the run is meant to go on
+        before[hangup] = signal.getsignal(hangup)
+    terminals = [stream for stream in (1, 2) if os.isatty(stream)]
 
-    for number in handlers:
-        signal.signal(number, stop)
-    shown = 0
+    def handle(number: int, _: object) -> None:
+        if number == hangup:  # it often comes twice, and printing to the terminal would now fail
+            for stream in terminals:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        else:
+            signal.signal(number, before[number])
+        stop()
+
+    for number in before:
+        signal.signal(number, handle)
     try:
-        for moment in follower:
-            output.show_moment(moment)
-            shown += 1
+        yield
     finally:
-        restore()
-        if output.path and follower.read:  # also after a closed pipe or a failed read: what was found is not lost
-            output.write(follower.summary())
-    if follower.late:
-        notify(f"{follower.late:,} posts came over a minute late and were left out; `summarize` takes any order")
-    if not shown:
-        notify("nothing stood out")
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from fastsum.job.method import Method
 from fastsum.job.request import Request
-from fastsum.kernels.arrays import Bools, Int64s, take_rows, to_numpy
+from fastsum.kernels.arrays import Bools, Int64s, adjoin, take_rows, to_numpy
 from fastsum.kernels.strings import locate
 from fastsum.read import Batch
 from fastsum.store.runs import Run
@@ -78,7 +78,7 @@ def join(batches: list[Batch]) -> Batch:
 
 
 def select(batch: Batch, rows: Int64s) -> Batch:
-    if len(rows) == len(batch.time):
+    if len(rows) == len(batch.time) and (adjoin(rows) or not len(rows)):
         return batch
     columns = {name: getattr(batch, name) for name in _STRING_COLUMNS}
     taken = {name: take_rows(values, rows) for name, values in columns.items() if values is not None}

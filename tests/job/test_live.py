@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -12,8 +13,8 @@ import pytest
 
 import fastsum
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
+from fastsum.job.live import arrivals, record
 from fastsum.job.live import follower as live
-from fastsum.job.live import stream_clock
 from tests.making import T0, minute_of, score, table, times_of, with_times
 
 
@@ -96,7 +97,7 @@ def test_a_reconnect_and_its_backlog_are_no_moment(small, reported):
 
 
 def test_a_silence_closes_the_open_moment_once(small, reported, monkeypatch):
-    monkeypatch.setattr(stream_clock, "SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr(arrivals, "SILENCE_SECONDS", 0.01)
     split = np.searchsorted(times_of(small.posts), from_datetime(reported[1].time) + 25 * SECOND)
     heard = threading.Event()
 
@@ -125,9 +126,7 @@ def test_a_season_keeps_little_and_tells_each_match(small, reported):
 
 def test_a_replay_waits_as_its_speed_says(monkeypatch):
     slept = []
-    monkeypatch.setattr(
-        stream_clock, "time", type("Time", (), {"monotonic": lambda: sum(slept), "sleep": slept.append})
-    )
+    monkeypatch.setattr(arrivals, "time", type("Time", (), {"monotonic": lambda: sum(slept), "sleep": slept.append}))
     assert list(fastsum.follow(table(T0 + np.arange(620) * SECOND, ["hello there"] * 620), speed=60)) == []
     assert sum(slept) == pytest.approx(10, abs=0.3)
 
@@ -158,3 +157,62 @@ def test_the_end_of_a_file_flushes_the_open_moment(small, reported, tmp_path, ru
     last = json.loads(output.splitlines()[-1])
     assert (status, len(output.splitlines())) == (0, 2)
     assert last["time"] < last["reported"] <= to_datetime(end).isoformat()
+
+
+def test_pages_newest_first_give_the_same_moments(small, reported):
+    times = times_of(small.posts)
+    moments = list(fastsum.follow(small.posts.take(np.lexsort((-times, times // MINUTE)))))
+    assert [replace(moment, reported=None) for moment in moments] == [replace(m, reported=None) for m in reported]
+
+
+def test_after_the_clock_steps_back_moments_have_their_posts_times(small):
+    times = times_of(small.posts)
+    moments = list(fastsum.follow(with_times(small.posts, times - HOUR * (times > T0 + 82 * MINUTE))))
+    assert all(abs(moment.sentences[0].time - moment.time) < timedelta(minutes=3) for moment in moments)
+    assert all(timedelta(0) < moment.reported - moment.time < timedelta(minutes=3) for moment in moments)
+    stepped = next(n for n in range(1, len(moments)) if moments[n].time < moments[n - 1].time)
+    moments[stepped:] = [replace(moment, time=moment.time + timedelta(hours=1)) for moment in moments[stepped:]]
+    assert score(moments, small).told["goal"] == (3, 3)
+
+
+def test_posts_that_come_twice_report_no_moment_twice(small, reported):
+    first, end = times_of(small.posts).searchsorted(T0 + np.array([80, 90]) * MINUTE)
+    moments = fastsum.follow(iter([small.posts[:end], small.posts[first:]]))
+    assert [minute_of(moment) for moment in moments].count(84) == 1
+
+
+def test_the_latest_summary_is_bounded_and_counts_everything(small, reported, monkeypatch):
+    monkeypatch.setattr(record, "LATEST_MOMENTS", 2)
+    monkeypatch.setattr(record, "LATEST_MINUTES", 40)
+    follower = fastsum.follow(small.posts)
+    assert follower.latest().counts.read == 0
+    list(follower)
+    latest = follower.latest()
+    assert (list(latest.moments), latest.counts.read) == (reported[-2:], len(small.posts))
+    assert latest.stretches[0].end - latest.stretches[0].start == timedelta(minutes=40)
+
+
+def test_a_run_without_moments_names_the_cause(small, tmp_path, run):
+    pyarrow.csv.write_csv(small.posts, path := tmp_path / "posts.csv")
+    assert "filtering by keywords" in run("follow", path, "--keyword", "zebra")[2]
+    times = np.sort(times_of(small.posts)[:300] % MINUTE) + T0
+    pyarrow.csv.write_csv(table(times - HOUR * (np.arange(300) % 4 == 3), ["hello there"] * 300), path)
+    notices = run("follow", path)[2]
+    assert "too far out of order" in notices
+    assert "stood out" not in notices
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
+def test_closing_the_terminal_keeps_the_summary(small, reported, tmp_path):
+    end = from_datetime(reported[1].time) + 25 * SECOND
+    pyarrow.csv.write_csv(small.posts.filter(times_of(small.posts) < end), tmp_path / "posts.csv")
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "fastsum", "follow", "posts.csv", "--tail", "-f", "json", "-o", "all.json"]
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, cwd=tmp_path) as process:
+        os.close(terminal)
+        with open(screen, "rb") as lines:  # noqa: PTH123
+            next(line for line in lines if line.startswith(b"{"))
+            process.send_signal(signal.SIGHUP)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(60) == 0
+    assert len(fastsum.load(tmp_path / "all.json").moments) == 2

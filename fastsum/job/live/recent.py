@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.clock import HOUR, MINUTE
-from fastsum.job.live.stream_clock import JUMP_POSTS
+from fastsum.clock import MINUTE
+from fastsum.job.live.stream_clock import UNSET
 from fastsum.job.method import Method
 from fastsum.job.plan import MARGIN_BEFORE, SLICE_POSTS
 from fastsum.moments.papers.spikes import LIVE_WINDOW, LONGEST_SIDE
@@ -27,9 +27,13 @@ class Recent:
         self._store = Store(np.inf)
         self._history = (method.settings.threshold_window or LIVE_WINDOW) + 2 * LONGEST_SIDE  # minutes of volume
         self._strongest = 0.0
+        self.newest = UNSET  # the end of the last minute that holds a post
+        self.events = 0  # found so far, told or not
 
     def add(self, run: Run, withheld: list[tuple[int, int]]) -> None:
         self._store.add(run)
+        if len(run.census.minutes):
+            self.newest = max(self.newest, (run.span[1] + 1) * MINUTE)
         self._store.count_withheld(withheld)
 
     def moments(self, after: int, until: int) -> Iterator[tuple[int, Moment]]:
@@ -61,6 +65,7 @@ class Recent:
         part = method.slice(self._store, seen, end // MINUTE, start, end, after=after, strongest=self._strongest)
         events = [event._replace(sure=event.sure or event.end) for event in method.events(part)]
         events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)
+        self.events += len(events)
         if not events:
             return
         for event, size in zip(events, part.count(events)[0], strict=True):
@@ -72,17 +77,7 @@ class Recent:
                 yield event.sure, moment
 
     def forget(self, now: int) -> None:
-        """Let go of what no later step needs, and of posts dated far ahead unless the clock may yet follow them."""
-        oldest, newest = now // MINUTE - MARGIN_BEFORE - 1, (now + HOUR) // MINUTE
-        kept, later_posts = [], 0
-        for run in reversed(self._store.runs):
-            if later_posts <= JUMP_POSTS or np.ptp(run.census.minutes.searchsorted((oldest, newest))):
-                kept.append(run)
-            later_posts += run.census.posts.sum()
-        census, withheld, self._store = self._store.census, self._store.withheld, Store(np.inf)
-        self._store.runs = kept[::-1]
-        in_runs = np.concatenate([np.empty(0, np.int64), *(run.census.minutes for run in kept)])
-        minutes = census.minutes
-        wanted = (minutes >= oldest - self._history - QUIET_MINUTES) & ((minutes < newest) | np.isin(minutes, in_runs))
-        self._store.count(census.take(wanted))
-        self._store.count_withheld(withheld[abs(withheld[:, 0] - now) < (self._history + MARGIN_BEFORE) * MINUTE])
+        """Let go of what no later step needs."""
+        oldest = now // MINUTE - MARGIN_BEFORE - 1
+        self._store = self._store.within(oldest - self._history - QUIET_MINUTES, self.newest // MINUTE + 1)
+        self._store.runs = [run for run in self._store.runs if run.span[1] >= oldest]

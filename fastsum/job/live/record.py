@@ -1,0 +1,74 @@
+"""What a live run has read and reported, from which a summary can be made at any time, on any thread."""
+
+import threading
+from collections import Counter, deque
+from dataclasses import replace
+
+import numpy as np
+
+from fastsum.clock import MINUTE, from_datetime
+from fastsum.job.live.arrivals import REASONS
+from fastsum.job.method import Method
+from fastsum.job.request import Request
+from fastsum.job.telling import SliceSummary, summary_of
+from fastsum.kernels.arrays import Bools, Int64s
+from fastsum.moments.stretches import find_stretches
+from fastsum.store import Store
+from fastsum.store.census import take_census
+from fastsum.store.flags import REPOST
+from fastsum.summary import Moment, Summary
+
+LATEST_MOMENTS = 200
+LATEST_MINUTES = 3000  # of those that hold posts
+TELLING_LOSS = 0.1  # with this share of the posts left out for their times, that may be why no moment was found
+
+
+class Record:
+    """Unless it is to `keep` everything, it holds only the latest moments and minutes."""
+
+    def __init__(self, request: Request, method: Method, *, keep: bool) -> None:
+        self._request, self._method, self._keep = request, method, keep
+        self._counts, self._lock = Store(), threading.Lock()  # the store holds no posts
+        self._moments: deque[Moment] = deque(maxlen=None if keep else LATEST_MOMENTS)
+        self.read = 0
+
+    def count(self, times: Int64s, reposts: Bools, dropped: Counter[str], withheld: list[tuple[int, int]]) -> None:
+        with self._lock:
+            self.read += len(times) + dropped.total()
+            self._counts.dropped += dropped
+            self._counts.count(take_census(times, reposts * np.uint8(REPOST))[0])
+            self._counts.count_withheld(withheld)
+            if not self._keep and len(self._counts.census.minutes) > 2 * LATEST_MINUTES:
+                self._counts = self._copy_counts(LATEST_MINUTES)
+
+    def add(self, moment: Moment) -> None:
+        with self._lock:
+            self._moments.append(moment)
+
+    def summary(self, skipped: Counter[str], events: int, *, whole: bool) -> Summary:
+        """`skipped` are the rows that gave no post, and `events` all that the detector found, told or not."""
+        with self._lock:
+            counts, moments, read = self._copy_counts(0 if whole else LATEST_MINUTES), list(self._moments), self.read
+        counts.dropped += skipped
+        stretches = find_stretches(counts.volume())
+        moments = sorted(moments if whole else moments[-LATEST_MOMENTS:], key=lambda moment: moment.time)
+        ends = [stretch.end * MINUTE for stretch in stretches[:-1]]
+        places = np.searchsorted(ends, [from_datetime(moment.time) for moment in moments], "right").tolist()
+        moments = [replace(moment, stretch=place) for moment, place in zip(moments, places, strict=True)]
+        told = [SliceSummary(0, moments, events=events)] if stretches else []
+        summary = summary_of(self._request, counts, self._method, told)
+        summary = replace(summary, counts=replace(summary.counts, read=read + skipped.total()))
+        lost = sum(counts.dropped[reason] for reason in REASONS.values())
+        if not summary.moments and lost > TELLING_LOSS * read:
+            note = f"No moment was found, but {lost:,} of {read:,} posts were too far out of order to follow."
+            return replace(summary, note=f"{note} `summarize` takes posts in any order.")
+        return summary
+
+    def _copy_counts(self, latest_minutes: int) -> Store:
+        """All of them for 0."""
+        census, withheld, copy = self._counts.census.take(slice(-latest_minutes, None)), self._counts.withheld, Store()
+        copy.count(census)
+        is_cut = len(census.minutes) < len(self._counts.census.minutes)
+        copy.count_withheld(withheld[withheld[:, 0] >= census.minutes[0] * MINUTE] if is_cut else withheld)
+        copy.dropped = self._counts.dropped.copy()
+        return copy
