@@ -92,8 +92,7 @@ def read_clock(times: Int64s, ended: bool, state: Int64s, readings: Readings) ->
         is_ahead, is_behind = times[post] > now + reach, times[post] < closed - SHORTEST_SETBACK
         if (is_ahead or is_behind) and state[DOUBTED] == 0:
             if is_ahead:
-                lowest = times[post] - min((times[post] - now) // 2, LONGEST_LAG)
-                highest, slack = -UNSET, -UNSET
+                lowest, highest, slack = times[post] - reach // 2, -UNSET, -UNSET
             else:
                 lowest, highest, slack = UNSET, closed, max(SHORTEST_SETBACK, state[LAG])
             outcome, last = _try_jump(times, post, lowest, highest, slack)
