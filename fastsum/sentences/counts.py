@@ -4,24 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints
+from fastsum.kernels.arrays import Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.text.tokenizer.tokens import Tokens
 
 USES, SPANS, LAST_SPAN = range(3)
-STRIDE = 4  # of a word's tally
+STRIDE = 4  # places in `tallies` for each word: the three above, rounded up to a power of two
 
 
 class WordCounts(NamedTuple):
     """One entry for each distinct word, in order of first use."""
 
-    words: Ints
-    uses: Ints
-    posts: Ints
+    words: Int64s
+    uses: Int64s
+    posts: Int64s
 
 
 @kernel
-def _count(tokens: Tokens, spans: Ints, skip: int, tallies: Ints, found: Ints) -> int:
+def _count(tokens: Tokens, spans: Int64s, skip: int, tallies: Int32s, found: Int64s) -> int:
     words, distinct = found[0], 0
     for span in range(len(spans)):
         for token in range(spans[span, 1], spans[span, 2]):
@@ -46,7 +46,7 @@ class WordCounter:
         self._tallies = np.zeros(words * STRIDE, np.int32)
         self._found = np.empty((len(WordCounts._fields), words + 1), np.int64)
 
-    def count(self, spans: Ints, skip: int) -> WordCounts:
+    def count(self, spans: Int64s, skip: int) -> WordCounts:
         """Count the tokens that have none of the marks in `skip`."""
         distinct = _count(self._tokens, spans, skip, self._tallies, self._found)
         return WordCounts(*self._found[:, :distinct].copy())

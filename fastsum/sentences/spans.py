@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints, ranges
+from fastsum.kernels.arrays import Int64s, ranges
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.text.tokenizer.marks import DANGLING, HASHTAG, LINK, MENTION, OPENS
 from fastsum.text.tokenizer.tokens import Tokens
@@ -19,7 +19,7 @@ class Span(NamedTuple):
 
 
 @kernel
-def _longest(tokens: Tokens, rows: Ints, spans: Ints) -> int:
+def _longest(tokens: Tokens, rows: Int64s, spans: Int64s) -> int:
     count = 0
     for post in rows:
         best_first = best_end = 0
@@ -39,23 +39,23 @@ def _longest(tokens: Tokens, rows: Ints, spans: Ints) -> int:
     return count
 
 
-def longest_sentences(tokens: Tokens, rows: Ints) -> Ints:
+def longest_sentences(tokens: Tokens, rows: Int64s) -> Int64s:
     """A row (post, first, end) for each post's longest sentence, without the hashtags and links at its ends."""
     spans = np.empty((len(rows), 3), np.int64)
     return spans[: _longest(tokens, rows, spans)]
 
 
-def whole_posts(tokens: Tokens, rows: Ints) -> Ints:
+def whole_posts(tokens: Tokens, rows: Int64s) -> Int64s:
     spans = np.empty((len(rows), 3), np.int64)
     spans[:, 0], spans[:, 1], spans[:, 2] = rows, tokens.firsts[rows], tokens.firsts[1:][rows]
     return spans
 
 
-def quotable_posts(tokens: Tokens, rows: Ints) -> Ints:
+def quotable_posts(tokens: Tokens, rows: Int64s) -> Int64s:
     """Whole posts, but for essays."""
     return whole_posts(tokens, rows[tokens.firsts[1:][rows] - tokens.firsts[rows] <= 2 * MOST_TOKENS])
 
 
-def tokens_of(spans: Ints) -> tuple[Ints, Ints]:
+def tokens_of(spans: Int64s) -> tuple[Int64s, Int64s]:
     """For each token in the spans, the number of its span and its own."""
     return np.repeat(np.arange(len(spans)), spans[:, 2] - spans[:, 1]), ranges(spans[:, 1], spans[:, 2])

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Floats, Ints
+from fastsum.kernels.arrays import Bools, Float64s, Int64s
 from fastsum.kernels.jit import kernel
 from fastsum.moments.papers.thresholds import thresholds
 from fastsum.moments.slices import Event, Slice
 from fastsum.moments.stretches import find_gaps
 from fastsum.settings import Settings
 
-LIVE_WINDOW = 30  # minutes
+LIVE_WINDOW = 30  # minutes of the past that set the threshold in a live run
 LIVE_FALL = 1  # minutes after its peak at which a live spike ends; one more shows whether a gap follows
-LONGEST_SIDE = 15  # minutes; no more than a slice's margin
+LONGEST_SIDE = 15  # minutes that a spike may rise or fall; no more than a slice's margin
 
 
 @kernel
-def find_slopes(volume: Ints, gaps: Bools, slopes: Floats) -> None:
+def find_slopes(volume: Int64s, gaps: Bools, slopes: Float64s) -> None:
     """The change into each minute from the one before; NaN where either was not recorded in full."""
     for minute in range(len(volume)):
         known = minute > 0 and not gaps[minute] and not gaps[minute - 1]
@@ -25,7 +25,7 @@ def find_slopes(volume: Ints, gaps: Bools, slopes: Floats) -> None:
 
 
 @kernel
-def find_spikes(slopes: Floats, limits: Floats, longest_fall: int, spikes: Ints, strengths: Floats) -> int:
+def find_spikes(slopes: Float64s, limits: Float64s, longest_fall: int, spikes: Int64s, strengths: Float64s) -> int:
     """Fill in (start, peak, end) for each rise that has a slope above its limit, and return their number."""
     count = 0
     minute = 1
@@ -47,7 +47,9 @@ def find_spikes(slopes: Floats, limits: Floats, longest_fall: int, spikes: Ints,
 
 
 @kernel
-def find_window(volume: Ints, start: int, peak: int, end: int, least_snr: float, least_share: float) -> tuple[int, int]:
+def find_window(
+    volume: Int64s, start: int, peak: int, end: int, least_snr: float, least_share: float
+) -> tuple[int, int]:
     """The first and last minute of the fullest window that passes both limits, else of the clearest full enough."""
     noise = min(volume[start], volume[end])
     signal = 0

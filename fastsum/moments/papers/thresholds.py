@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fastsum.kernels.arrays import Floats
+from fastsum.kernels.arrays import Float64s
 
 FEWEST_VALUES = 5  # in a moving window, before it gives a threshold
 
 
-def _statistic(values: Floats, rule: str, factor: float | None) -> Floats:
+def _statistic(values: Float64s, rule: str, factor: float | None) -> Float64s:
     """Along the last axis, leaving out NaNs. numpy's nan-functions would do, at twenty times the cost."""
     count = np.maximum((~np.isnan(values)).sum(-1, keepdims=True), 1)
     middle = np.concatenate([(count - 1) // 2, count // 2], -1)
@@ -22,7 +22,7 @@ def _statistic(values: Floats, rule: str, factor: float | None) -> Floats:
     return np.maximum(limit, 1)  # where most minutes are empty, a single post is still no surge
 
 
-def thresholds(values: Floats, rule: str, factor: float | None, window: int | None) -> Floats:
+def thresholds(values: Float64s, rule: str, factor: float | None, window: int | None) -> Float64s:
     """The threshold for each value: from all of them, or from the `window` that ends with it. NaN where unknown."""
     if window is None or not len(values):
         return np.full(len(values), _statistic(values, rule, factor) if len(values) else np.nan)

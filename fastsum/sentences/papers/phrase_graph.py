@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Floats, Ints
+from fastsum.kernels.arrays import Bools, Float32s, Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.sentences.spans import Span, longest_sentences, tokens_of
 from fastsum.sentences.windows import MOST_REJECTS, Window
@@ -17,7 +17,7 @@ WEIGHTLESS = NO_CONTENT | HASHTAG
 
 @kernel
 def node_scores(
-    tokens: Tokens, spans: Ints, weights: Floats, root: int, log_base: float, last_spans: Ints, scores: Floats
+    tokens: Tokens, spans: Int64s, weights: Float32s, root: int, log_base: float, last_spans: Int32s, scores: Float64s
 ) -> None:
     """Each span's sum over its distinct words. With a `root`, a word loses log_b(weight) a step from that word."""
     for span in range(len(spans)):
@@ -37,7 +37,7 @@ def node_scores(
         scores[span] = total
 
 
-def edge_scores(tokens: Tokens, spans: Ints, content_only: bool) -> Floats:
+def edge_scores(tokens: Tokens, spans: Int64s, content_only: bool) -> Float64s:
     """Each span's sum of the counts of its distinct pairs of adjacent words."""
     owner, left = tokens_of(spans - (0, 0, 1))
     if content_only:
@@ -46,11 +46,11 @@ def edge_scores(tokens: Tokens, spans: Ints, content_only: bool) -> Floats:
     pairs = tokens.ids[left].astype(np.int64) << 32 | tokens.ids[left + 1]
     _, edge, counts = np.unique(pairs, return_inverse=True, return_counts=True)
     once = np.unique(owner * len(counts) + edge, return_index=True)[1]
-    return np.bincount(owner[once], counts[edge[once]], len(spans))
+    return np.bincount(owner[once], counts[edge[once]], len(spans)).astype(np.float64, copy=False)
 
 
 @kernel
-def best_disjoint(tokens: Tokens, spans: Ints, scores: Floats, used: Bools) -> int:
+def best_disjoint(tokens: Tokens, spans: Int64s, scores: Float64s, used: Bools) -> int:
     """The best span with no weighted word that is `used`, or -1. The first wins a tie."""
     best, best_score = -1, 0.0
     for span in range(len(spans)):
@@ -63,7 +63,7 @@ def best_disjoint(tokens: Tokens, spans: Ints, scores: Floats, used: Bools) -> i
     return best
 
 
-def score_sentences(window: Window, spans: Ints) -> Floats:
+def score_sentences(window: Window, spans: Int64s) -> Float64s:
     scene, settings = window.scene, window.scene.settings
     nodes = scene.counter.count(spans, WEIGHTLESS)
     root = nodes.words.item(nodes.uses.argmax()) if settings.distance_penalty and len(nodes.words) else 0
@@ -86,7 +86,7 @@ def rank(window: Window) -> Iterator[Span]:
     return _without_shared_stems(window, spans, scores)
 
 
-def _without_shared_stems(window: Window, spans: Ints, scores: Floats) -> Iterator[Span]:
+def _without_shared_stems(window: Window, spans: Int64s, scores: Float64s) -> Iterator[Span]:
     """Words are stemmed only when their sentence is about to win; one whose stem is taken is then barred."""
     scene, tokens = window.scene, window.scene.posts.tokens
     used = np.zeros(len(scene.posts.vocabulary), bool)

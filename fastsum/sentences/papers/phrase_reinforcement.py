@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.arrays import Float64s, Int64s
 from fastsum.kernels.jit import kernel
 from fastsum.kernels.vector import scramble
 from fastsum.sentences.papers.phrase_graph import WEIGHTLESS
@@ -16,7 +16,9 @@ MOST_ROOTS = 20  # tried for one moment
 
 
 @kernel
-def _grow(tokens: Tokens, starts: Ints, limits: Ints, direction: int, keys: Ints, counts: Ints, nodes: Ints) -> None:
+def _grow(
+    tokens: Tokens, starts: Int64s, limits: Int64s, direction: int, keys: Int64s, counts: Int64s, nodes: Int64s
+) -> None:
     """Build the tree of word sequences in a hash table keyed by (parent, word), and list each sentence's nodes."""
     written, mask = 0, len(keys) - 1
     for sentence in range(len(starts)):
@@ -32,7 +34,9 @@ def _grow(tokens: Tokens, starts: Ints, limits: Ints, direction: int, keys: Ints
             written += 1
 
 
-def path_weights(tokens: Tokens, starts: Ints, limits: Ints, direction: int, log_base: float) -> tuple[Floats, Ints]:
+def path_weights(
+    tokens: Tokens, starts: Int64s, limits: Int64s, direction: int, log_base: float
+) -> tuple[Float64s, Int64s]:
     """The weight of each sentence's path away from the root, and the node at which its weight ends, or -1.
 
     A node weighs count - distance * log_b(count). Stop words, and sequences that only one sentence has, weigh 0.
@@ -48,7 +52,7 @@ def path_weights(tokens: Tokens, starts: Ints, limits: Ints, direction: int, log
     weights = counted * np.maximum(count - distance * np.log(count) / np.log(log_base), 0)
     ends = np.full(len(starts), -1)
     ends[owners[weights > 0]] = nodes[weights > 0]
-    return np.bincount(owners, weights, len(starts)), ends
+    return np.bincount(owners, weights, len(starts)).astype(np.float64, copy=False), ends
 
 
 def rank(window: Window) -> Iterator[Span]:

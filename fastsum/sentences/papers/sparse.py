@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.arrays import Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.text.tokenizer.tokens import Tokens
 
@@ -17,19 +17,19 @@ MOST_ROUNDS = 30
 class SparseRows(NamedTuple):
     """Row r has `values` at `columns` from starts[r] to starts[r + 1], and lies at `time[r]` on one more axis."""
 
-    starts: Ints
-    columns: Ints
-    values: Floats
-    time: Floats
+    starts: Int64s
+    columns: Int32s
+    values: Float64s
+    time: Float64s
 
-    def owners(self) -> Ints:
+    def owners(self) -> Int64s:
         """The row of each value."""
         return np.repeat(np.arange(len(self.time)), np.diff(self.starts))
 
-    def lengths(self) -> Floats:
+    def lengths(self) -> Float64s:
         return np.sqrt(np.bincount(self.owners(), self.values**2, len(self.time)))
 
-    def weighted(self, weights: Floats) -> "SparseRows":
+    def weighted(self, weights: Float64s) -> "SparseRows":
         return self._replace(values=self.values * weights[self.columns])
 
     def at_unit_length(self) -> "SparseRows":
@@ -37,12 +37,12 @@ class SparseRows(NamedTuple):
 
 
 class Centres(NamedTuple):
-    words: Floats  # a row for each word, a column for each centre
-    time: Floats
+    words: Float64s  # a row for each word, a column for each centre
+    time: Float64s
 
 
 @kernel
-def _gather(tokens: Tokens, spans: Ints, skip: int, features: Ints, rows: SparseRows) -> None:
+def _gather(tokens: Tokens, spans: Int64s, skip: int, features: Int32s, rows: SparseRows) -> None:
     written = 0
     for span in range(len(spans)):
         first = written
@@ -60,7 +60,7 @@ def _gather(tokens: Tokens, spans: Ints, skip: int, features: Ints, rows: Sparse
         rows.starts[span + 1] = written
 
 
-def rows_of(tokens: Tokens, spans: Ints, skip: int, features: Ints, time: Floats | None = None) -> SparseRows:
+def rows_of(tokens: Tokens, spans: Int64s, skip: int, features: Int32s, time: Float64s | None = None) -> SparseRows:
     """Counts of `features[word]`, which is negative for a word to leave out."""
     room = int((spans[:, 2] - spans[:, 1]).sum())
     rows = SparseRows(
@@ -74,7 +74,7 @@ def rows_of(tokens: Tokens, spans: Ints, skip: int, features: Ints, time: Floats
 
 
 @kernel
-def assign(rows: SparseRows, centres: Centres, sizes: Floats, kind: int, nearest: Ints, distances: Floats) -> int:
+def assign(rows: SparseRows, centres: Centres, sizes: Float64s, kind: int, nearest: Int64s, distances: Float64s) -> int:
     """Give each row to its nearest centre, and return how many moved. `sizes` are the centres' norms, in words.
 
     The time axis adds its own term, which alone rules out most centres without a look at the words.
@@ -111,13 +111,13 @@ def assign(rows: SparseRows, centres: Centres, sizes: Floats, kind: int, nearest
 
 
 @kernel
-def _add_up(rows: SparseRows, nearest: Ints, presence: bool, totals: Floats) -> None:
+def _add_up(rows: SparseRows, nearest: Int64s, presence: bool, totals: Float64s) -> None:
     for row in range(len(nearest)):
         for place in range(rows.starts[row], rows.starts[row + 1]):
             totals[unsigned(rows.columns[place]), unsigned(nearest[row])] += 1 if presence else rows.values[place]
 
 
-def _move(rows: SparseRows, nearest: Ints, centres: Centres, kind: int) -> None:
+def _move(rows: SparseRows, nearest: Int64s, centres: Centres, kind: int) -> None:
     """Each centre goes to the mean of its rows or, for Manhattan distance, their median. An empty one stays."""
     members = np.bincount(nearest, minlength=len(centres.time))
     held = members > 0
@@ -138,7 +138,7 @@ def _move(rows: SparseRows, nearest: Ints, centres: Centres, kind: int) -> None:
         centres.words[word, centre] = present[(members[centre] - 1) // 2 - (members[centre] - len(present))]
 
 
-def k_means(rows: SparseRows, centres: Centres, kind: int) -> tuple[Ints, Floats]:
+def k_means(rows: SparseRows, centres: Centres, kind: int) -> tuple[Int64s, Float64s]:
     """Each row's cluster and its distance from the centre. Moves `centres`."""
     nearest, distances = np.zeros(len(rows.time), np.int64), np.empty(len(rows.time))
     for turn in range(MOST_ROUNDS):

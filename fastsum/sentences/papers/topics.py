@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.arrays import Float64s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.sentences.papers.sparse import EUCLIDEAN, MOST_ROUNDS, Centres, SparseRows, k_means, rows_of
 from fastsum.sentences.spans import Span
@@ -16,7 +16,7 @@ SETTLED = 1e-4  # gain in log-likelihood a sentence
 
 
 @kernel
-def expect(rows: SparseRows, log_words: Floats, log_shares: Floats, belongs: Floats, uses: Floats) -> float:
+def expect(rows: SparseRows, log_words: Float64s, log_shares: Float64s, belongs: Float64s, uses: Float64s) -> float:
     """A step of EM for a mixture of multinomials: fill in memberships and expected uses; return the log-likelihood."""
     likelihood = 0.0
     topics = len(log_shares)
@@ -38,7 +38,7 @@ def expect(rows: SparseRows, log_words: Floats, log_shares: Floats, belongs: Flo
     return likelihood
 
 
-def mixture(rows: SparseRows, seeds: Floats) -> Ints:
+def mixture(rows: SparseRows, seeds: Float64s) -> Int64s:
     """Each row's likeliest topic. `seeds` has a column of word counts for each topic to start from."""
     uses, belongs = seeds, np.ones((len(rows.time), seeds.shape[1]))
     previous = -np.inf
@@ -52,7 +52,7 @@ def mixture(rows: SparseRows, seeds: Floats) -> Ints:
     return belongs.argmax(1)
 
 
-def _seeds(rows: SparseRows, scores: Floats, words: int, topics: int) -> Floats:
+def _seeds(rows: SparseRows, scores: Float64s, words: int, topics: int) -> Float64s:
     """Not at random, so that runs agree: the best sentence, then each time the best that is least like those taken."""
     seeds = np.zeros((words, topics))
     owners = rows.owners()
@@ -64,7 +64,7 @@ def _seeds(rows: SparseRows, scores: Floats, words: int, topics: int) -> Floats:
     return seeds
 
 
-def best_of_each_topic(window: Window, spans: Ints, scores: Floats) -> Iterator[Span]:
+def best_of_each_topic(window: Window, spans: Int64s, scores: Float64s) -> Iterator[Span]:
     scene, by_means = window.scene, window.scene.settings.cluster == "kmeans"
     spans, scores = spans[scores > 0], scores[scores > 0]
     words = scene.counter.count(spans, NO_CONTENT | HASHTAG).words
