@@ -10,7 +10,7 @@ from typing import Any
 
 from fastsum.errors import InputError
 from fastsum.methods import DETECTORS, METHODS, RANKERS
-from fastsum.text.language.languages import LANGUAGES
+from fastsum.text.language.languages import AUTO, CHOICES
 
 Location = str | PathLike[str]
 
@@ -45,7 +45,9 @@ class Settings:
     until: str | datetime | None = _option(None, "Keep only posts before this time.", metavar="TIME")
     moments: int | None = _option(None, "Keep the N strongest moments.", int, least=1)
     sentences: int | None = _option(None, "Sentences a moment: 3, or 2 with ltc.", int, least=1, most=100)
-    language: str = _option("en", "Of the sentences: a code such as es, or any.", choices=LANGUAGES, metavar="CODE")
+    language: str = _option(
+        AUTO, "Of the sentences: auto (the main one), a code such as es, or any.", choices=CHOICES, metavar="CODE"
+    )
     tone: str = _option("any", "With neutral, prefer reports to opinions.", choices=("any", "neutral"))
     sides: Sequence[str] = _option((), "Tell it from the side that this word names.", repeated="side", metavar="WORD")
     terms: Location | Mapping[str, Sequence[str]] | None = _option(

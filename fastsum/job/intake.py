@@ -9,14 +9,13 @@ import pyarrow as pa
 
 from fastsum.job.method import Method
 from fastsum.job.request import Request
-from fastsum.kernels.arrays import Bools, Int64s, adjoin, take_rows, to_numpy
+from fastsum.kernels.arrays import Bytes, Int64s, adjoin, take_rows, to_numpy
 from fastsum.kernels.strings import locate
 from fastsum.read import Batch
 from fastsum.store.runs import Run
-from fastsum.text.language.languages import ANY
+from fastsum.text.language.languages import number_of
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
-OLD_CODES = {"in": "id"}
 
 
 @dataclass
@@ -34,33 +33,21 @@ class Intake:
         rows = np.flatnonzero((batch.time >= self.request.since) & (batch.time < self.request.until))
         dropped = Counter(time_range=len(batch.time) - len(rows))
         if self.method.lexicon.keywords:
-            tokens, _ = self.method.lexicon.tokenize(locate([batch.text], [rows]))
-            matching = self.method.lexicon.keywords.any_in(tokens)
+            texts = locate([batch.text], [rows])
+            matching = self.method.lexicon.keywords.any_in(self.method.lexicon.tokenize(texts)[0], texts)
             dropped["keyword"] = len(rows) - int(np.count_nonzero(matching))
             rows = rows[matching]
         return rows, dropped
 
     def run(self, batch: Batch, written: Int64s | None = None, *, blank: bool = False) -> Run:
         """With `blank`, the text that the method will not use is left out, at the cost of copying the rest."""
-        labelled = (
-            None
-            if batch.language is None or self.request.settings.language == ANY
-            else self._other_language(batch.language)
-        )
-        return Run(replace(batch, language=None), labelled, written, blank=self.method.skipped_flags if blank else None)
+        labels = None if batch.language is None else _language_numbers(batch.language)
+        return Run(replace(batch, language=None), labels, written, blank=self.method.skipped_flags if blank else None)
 
-    def _other_language(self, labels: pa.Array) -> Bools:
-        coded = labels.dictionary_encode("encode")
-        return np.array([self._is_other(label) for label in coded.dictionary.to_pylist()], bool)[
-            to_numpy(coded.indices, np.int32)
-        ]
 
-    def _is_other(self, label: str | None) -> bool:
-        """Only a two-letter code counts. Longer ones, such as "und" and "zxx", say that the platform could not tell."""
-        code = (label or "").strip().lower().replace("_", "-").partition("-")[0]
-        return (
-            len(code) == 2 and code not in ("un", "xx") and OLD_CODES.get(code, code) != self.request.settings.language
-        )
+def _language_numbers(labels: pa.Array) -> Bytes:
+    coded = labels.dictionary_encode("encode")
+    return np.array(list(map(number_of, coded.dictionary.to_pylist())), np.uint8)[to_numpy(coded.indices, np.int32)]
 
 
 def join(batches: list[Batch]) -> Batch:

@@ -95,7 +95,7 @@ def block_masks(_: Any, data: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
         lanes = _lanes(builder, block, "\xc0", 0x40)  # the first byte of any other character
-        for first, count in ("\n", 4), ("!", 1), ("&", 2), (".", 1), ("?", 2), ("]", 1), ("`", 1), ("|", 1):
+        for first, count in ("\n", 4), ("!", 2), ("&", 2), (".", 1), (":", 1), (">", 3), *((c, 1) for c in "]`|~"):
             lanes = builder.or_(lanes, _lanes(builder, block, first, count))
         masks = [_alphanumeric(builder, block), _within(builder, block, "A", 26), _bits(builder, lanes)]
         return context.make_tuple(builder, signature.return_type, masks)
@@ -110,6 +110,20 @@ def blank_mask(_: Any, data: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
         return _bits(builder, builder.or_(_lanes(builder, block, "\0", 0x21), _lanes(builder, block, ")", 1)))
+
+    return types.int64(data, types.int64), generate
+
+
+@intrinsic
+def name_length(_: Any, data: Any, position: Any) -> Any:
+    """How many bytes from here on could be in an address: Latin letters, digits and "._+-". Less than BLOCK."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
+        bits = _alphanumeric(builder, block)
+        for first, count in ("+", 1), ("-", 2), ("_", 1), ("\x80", 0x40), ("\xc3", 3):
+            bits = builder.or_(bits, _within(builder, block, first, count))
+        return builder.cttz(builder.or_(builder.not_(bits), _WORD(1 << BLOCK - 1)), cgutils.true_bit)
 
     return types.int64(data, types.int64), generate
 
@@ -181,6 +195,18 @@ def store_key(_: Any, data: Any, position: Any, low: Any, high: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(data, types.int64, types.int64, types.int64), generate
+
+
+@intrinsic
+def store_four(_: Any, data: Any, position: Any, value: Any) -> Any:
+    """Write the low four bytes of an integer."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature.args[0], *arguments[:2])
+        builder.store(builder.trunc(arguments[2], _LANE), builder.bitcast(address, _LANE.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.none(data, types.int64, types.int64), generate
 
 
 @intrinsic

@@ -38,7 +38,7 @@ def _on_side(scene: Scene) -> Bools:
     """Posts that name the side, and the other posts of their authors."""
     posts = scene.posts
     assert posts.lexicon.sides
-    naming = posts.lexicon.sides.any_in(posts.tokens)
+    naming = posts.lexicon.sides.any_in(posts.tokens, posts.texts)
     authors = posts.author[scene.kept[naming[scene.kept]]]
     return naming | np.isin(posts.author, authors[authors != 0])
 

@@ -14,8 +14,9 @@ from fastsum.sentences.spans import Span, longest_sentences, whole_posts
 from fastsum.settings import Settings
 from fastsum.text.cleaning import excerpt
 from fastsum.text.language.detectors import LanguageDetector
-from fastsum.text.language.languages import ANY, LANGUAGES
-from fastsum.text.noise.copies import SHOUT_WORDS
+from fastsum.text.language.languages import ANY, STEMMED
+from fastsum.text.language.main_language import prose_of
+from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks
 
@@ -54,8 +55,8 @@ class Scene:
 
     @cached_property
     def _stemmer(self) -> Stemmer.Stemmer | None:
-        name = LANGUAGES[self.settings.language].stemmer
-        return Stemmer.Stemmer("porter" if name == "english" else name, 0) if name else None
+        code = self.posts.language or "en"
+        return Stemmer.Stemmer("porter" if code == "en" else code, 0) if code in STEMMED else None
 
     def stems(self, words: Ints | list[int]) -> list[str]:
         spellings = self.posts.vocabulary.spell(words)
@@ -102,11 +103,11 @@ class Window:
 
     def in_language(self, span: Span) -> bool:
         """Stop words settle plain cases, a shout is kept, and the detector is asked about the rest."""
-        language = self.scene.settings.language
-        if language == ANY:
+        language = self.scene.posts.language
+        if self.scene.settings.language == ANY or not language:
             return True
         written = self.scene.posts.tokens.marks[span.first : span.end].tolist()
-        prose = [mark for mark in written if not mark & (marks.NOT_PROSE | marks.HASHTAG | marks.NUMBER)]
+        prose = [mark for mark in written if not mark & NO_LANGUAGE]
         native = sum(1 for mark in prose if mark & marks.NATIVE)
         foreign = sum(1 for mark in prose if mark & marks.FOREIGN)
         if foreign > native or (not foreign and native >= 2):
@@ -114,8 +115,7 @@ class Window:
         is_shout = not foreign and len(prose) < SHOUT_WORDS
         if is_shout and (native or language == "en" or len(prose) < 2):
             return True
-        text = " ".join(word for word in self.text(span).lower().split() if word[0] not in "#@" and "://" not in word)
-        found = self.scene.language.detect(text)
+        found = self.scene.language.detect(prose_of(self.text(span)))
         return found != "en" if is_shout else found in (language, None)  # English shouts turn up in every stream
 
     def best(self, spans: Ints, scores: Floats) -> int | None:

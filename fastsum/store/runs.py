@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fastsum.kernels.arrays import Bools, Bytes, Int32s, Int64s, adjoin, ranges, take_rows, to_arrow, to_numpy
+from fastsum.kernels.arrays import Bytes, Int32s, Int64s, adjoin, ranges, take_rows, to_arrow, to_numpy
 from fastsum.kernels.fingerprints import skim
 from fastsum.kernels.strings import locate
 from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
-from fastsum.store.flags import LINKED, OTHER_LANGUAGE, REPLY, REPOST
+from fastsum.store.flags import LINKED, REPLY, REPOST
 from fastsum.store.spill import SpillFile
 
 
@@ -57,12 +57,14 @@ class Run:
     def __init__(
         self,
         batch: Batch,
-        other_language: Bools | None = None,
+        labels: Bytes | None = None,
         written: Int64s | None = None,
         *,
         blank: int | None = None,
     ) -> None:
-        """`written` are the posts' own times, where a live stream counts late ones at another.
+        """`labels` are the numbers of the languages that the platform gave the posts.
+
+        `written` are the posts' own times, where a live stream counts late ones at another.
 
         Given `blank`, the run is made compact: in order of minute, and without the text of posts with those flags.
         """
@@ -71,8 +73,6 @@ class Run:
         self.spilled: tuple[SpillFile, int, int] | None = None
         hashes, linked = skim(locate([batch.text]))
         flags = batch.repost * np.uint8(REPOST) | batch.reply * np.uint8(REPLY) | linked * np.uint8(LINKED)
-        if other_language is not None:
-            flags |= other_language * np.uint8(OTHER_LANGUAGE)
         columns = {
             "time": to_arrow(batch.time),
             "flags": to_arrow(flags),
@@ -81,6 +81,7 @@ class Run:
             "author": batch.author,
             "id": batch.id,
             "language": batch.language,
+            "label": None if labels is None else to_arrow(labels),
             "written": None if written is None else to_arrow(written),
         }
         self._hold(pa.record_batch({name: values for name, values in columns.items() if values is not None}))

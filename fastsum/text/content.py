@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints
+from fastsum.kernels.arrays import Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
-from fastsum.text.tokenizer.marks import CAPITAL, FOREIGN, HASHTAG, NO_CONTENT, OPENS, SHOUTED
+from fastsum.text.tokenizer.marks import CAPITAL, HASHTAG, NO_CONTENT, OPENS, SHOUTED
 from fastsum.text.tokenizer.tokens import Tokens
 
 # The way a word is written at its first use in a post. A post may have it once as a hashtag and once not, and the
@@ -25,8 +25,8 @@ _WAY_OF = np.array(
 
 
 class Content(NamedTuple):
-    entries: Ints  # a word's id, shifted left by WAY_BITS, and its way
-    firsts: Ints  # post p has the entries from firsts[p] to firsts[p + 1]
+    entries: Int32s  # a word's id, shifted left by WAY_BITS, and its way
+    firsts: Int64s  # post p has the entries from firsts[p] to firsts[p + 1]
 
 
 @step
@@ -40,7 +40,7 @@ def is_tag(entry: int) -> bool:
 
 
 @kernel
-def _reduce(tokens: Tokens, last_uses: Ints, content: Content) -> None:
+def _reduce(tokens: Tokens, last_uses: Int32s, content: Content) -> None:
     entries, written = content.entries, wide(0)
     for post in range(len(tokens.post_marks)):
         content.firsts[post] = first = written
@@ -48,7 +48,7 @@ def _reduce(tokens: Tokens, last_uses: Ints, content: Content) -> None:
         for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
             mark = tokens.marks[unsigned(token)]
             entries[unsigned(written)] = tokens.ids[unsigned(token)] << WAY_BITS | way_of(mark)
-            written += mark & (NO_CONTENT | FOREIGN) == 0
+            written += mark & NO_CONTENT == 0
         repeats = False
         for place in range(first, written):
             word = unsigned(entries[unsigned(place)] >> WAY_BITS)
@@ -60,7 +60,7 @@ def _reduce(tokens: Tokens, last_uses: Ints, content: Content) -> None:
 
 
 @step
-def _without_repeats(entries: Ints, first: int, end: int, uses: Ints) -> int:
+def _without_repeats(entries: Int32s, first: int, end: int, uses: Int32s) -> int:
     """Leaves in `uses` a negative number for each word: minus one for prose, minus two for a hashtag, or both."""
     written = first
     for place in range(first, end):

@@ -5,28 +5,31 @@ from functools import lru_cache
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints, strings
+from fastsum.kernels.arrays import Int32s, Int64s, strings
 from fastsum.kernels.strings import Strings, locate
-from fastsum.text.language.languages import ANY, LANGUAGES, word_list
+from fastsum.text.language.languages import Language
+from fastsum.text.language.marking import STOP_IN, Marker, language_set
 from fastsum.text.phrases import NO_MATCH, Phrases
 from fastsum.text.terms import Terms
 from fastsum.text.tokenizer import marks
-from fastsum.text.tokenizer.tokens import Tokens, tokenize
+from fastsum.text.tokenizer.tokens import Tokens, tokenize, word_ids
 from fastsum.text.tokenizer.vocabulary import Vocabulary
+from fastsum.text.word_lists import sections, word_list
 
 TRAIT_LISTS = {
     "doubled": marks.DOUBLED,
+    "laughter": marks.LAUGHTER | marks.DOUBLED,
     "abbreviations": marks.ABBREVIATION,
     "abuse": marks.ABUSE,
+    "slurs": marks.ABUSE | marks.SLUR,
+    "origins": marks.ORIGIN,
     "dangling": marks.DANGLING,
-}
-ENGLISH_TRAIT_LISTS = {
     "opinion": marks.OPINION,
     "personal": marks.PERSONAL,
     "unreal": marks.UNREAL,
     "verbs": marks.VERB,
 }
-MOST_WORDS_EXPECTED = 60_000  # more make the table grow
+MARKERS_KEPT = 16
 
 
 class Lexicon:
@@ -38,45 +41,50 @@ class Lexicon:
         sides: Sequence[str] = (),
         terms: Terms = (),
     ) -> None:
-        self._words = Vocabulary(LANGUAGES[language].script)
-        for name, trait in (TRAIT_LISTS | (ENGLISH_TRAIT_LISTS if language in ("en", ANY) else {})).items():
-            self._mark(self._listed(name), trait)
-        stop_words = {code: set(self._listed(f"stop-{code}").tolist()) for code in LANGUAGES}
-        own = stop_words.pop("en" if language == ANY else language)
-        others = set().union(*stop_words.values())
-        self._mark(list(own), marks.STOP)
-        if language == ANY:
-            self._mark(list(others - self._english_look_alikes()), marks.STOP)
-        else:
-            self._mark(list(own - others), marks.NATIVE)
-            self._mark(list(others - own - (self._english_look_alikes() if language == "en" else set())), marks.FOREIGN)
-        self.spam = Phrases([*word_list("spam").splitlines(), *spam], self._words)
+        self.language = language  # the setting: a code, AUTO or ANY
+        self._words = words = Vocabulary()
+        words.grow(sum(len(word_list(name)) for name in TRAIT_LISTS))
+        for name, trait in TRAIT_LISTS.items():
+            self._mark(word_ids(word_list(name), words), trait)
+        stop_words = self._by_language("stop-words")
+        self.languages_with_lists = frozenset(stop_words)
+        self._sets = np.zeros((len(words), 2), np.int64)
+        for code, ids in stop_words.items():
+            self._sets[ids] |= language_set([code])
+        self.marker = lru_cache(MARKERS_KEPT)(self._marker)
+
+        common = self._sets[:, STOP_IN] != 0
+        self.spam = Phrases([*word_list("spam").splitlines(), *spam], words, common)
         self.keywords, self.sides, self.terms = (
-            Phrases(phrases, self._words) if phrases else None for phrases in (keywords, sides, [t[1] for t in terms])
+            Phrases(phrases, words, common) if phrases else None for phrases in (keywords, sides, [t[1] for t in terms])
         )
-        self._mark(self.terms.words if self.terms else [], marks.TERM)
+        if self.terms:
+            self._mark(self.terms.words, marks.TERM)
         self.kinds = sorted({kind for kind, _ in terms})
         self._kind_of_term = np.array([*(self.kinds.index(kind) for kind, _ in terms), NO_MATCH])
 
-    def _listed(self, name: str) -> Ints:
-        return tokenize(locate([strings([word_list(name)])]), self._words).ids
+    def _by_language(self, name: str) -> dict[str, Int32s]:
+        lists = sections(name)
+        tokens = tokenize(locate([strings(list(lists.values()))]), self._words)
+        return dict(zip(lists, np.split(tokens.ids, tokens.firsts[1:-1]), strict=True))
 
-    def _english_look_alikes(self) -> set[int]:
-        return set(self._listed("look-alikes").tolist())
-
-    def _mark(self, words: Ints | list[int], trait: int) -> None:
+    def _mark(self, words: Int32s, trait: int) -> None:
         self._words.table.traits[words] |= trait
 
-    def tokenize(self, texts: Strings, hashes: Ints | None = None) -> tuple[Tokens, Vocabulary]:
-        """Tokenize with a fresh vocabulary that starts with the known words."""
-        vocabulary = self._words.copy(min(len(texts.lengths), MOST_WORDS_EXPECTED))
-        return tokenize(texts, vocabulary, hashes), vocabulary
+    def _marker(self, language: Language) -> Marker:
+        look_alikes = sections("look-alikes").get(language.code, "")
+        return Marker(self._words, self._sets, language, look_alikes)
 
-    def kinds_in(self, tokens: Tokens) -> Ints:
+    def tokenize(self, texts: Strings) -> tuple[Tokens, Vocabulary]:
+        """Without the marks that depend on a language, which is enough to find phrases."""
+        vocabulary = self._words.copy(len(texts.lengths))
+        return tokenize(texts, vocabulary), vocabulary
+
+    def kinds_in(self, tokens: Tokens, texts: Strings) -> Int64s:
         """For each post, the place in `kinds` of the kind of event that it names, or NO_MATCH."""
-        return (
-            self._kind_of_term[self.terms.last_in(tokens)] if self.terms else np.full(len(tokens.post_marks), NO_MATCH)
-        )
+        if not self.terms:
+            return np.full(len(texts.lengths), NO_MATCH)
+        return self._kind_of_term[self.terms.last_in(tokens, texts)]
 
 
 shared_lexicon = lru_cache(maxsize=8)(Lexicon)

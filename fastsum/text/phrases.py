@@ -7,10 +7,11 @@ import ahocorasick
 import numpy as np
 
 from fastsum.errors import InputError
-from fastsum.kernels.arrays import Bools, Ints, strings
+from fastsum.kernels.arrays import Bools, Bytes, Int32s, is_true, strings
 from fastsum.kernels.jit import kernel, unsigned
-from fastsum.kernels.strings import locate
-from fastsum.text.tokenizer.marks import LINK, PHRASE, STOP
+from fastsum.kernels.strings import Strings, locate
+from fastsum.text.tokenizer.characters import is_unspaced
+from fastsum.text.tokenizer.marks import LINK, PHRASE
 from fastsum.text.tokenizer.tokens import Tokens, tokenize
 from fastsum.text.tokenizer.vocabulary import Vocabulary
 
@@ -23,7 +24,7 @@ LEADS, FOLLOWS = 1, 2
 
 
 @kernel
-def _sift(tokens: Tokens, alone: Ints, roles: Ints, matches: Ints, characters: Ints, posts: Ints) -> int:
+def _sift(tokens: Tokens, alone: Int32s, roles: Bytes, matches: Int32s, characters: Int32s, posts: Int32s) -> int:
     """Record matches of single words, and copy out the runs of tokens that could be part of a longer phrase."""
     written = 0
     for post in range(len(matches)):
@@ -48,9 +49,13 @@ def _sift(tokens: Tokens, alone: Ints, roles: Ints, matches: Ints, characters: I
 
 
 class Phrases:
-    """Phrases to match in any letter case, with or without "#", in posts tokenized with a copy of `vocabulary`."""
+    """Phrases to match in any letter case, with or without "#", in posts tokenized with a copy of `vocabulary`.
 
-    def __init__(self, phrases: Sequence[str], vocabulary: Vocabulary) -> None:
+    In a script without spaces no token is sure to be a word, so there a phrase matches wherever its characters stand.
+    """
+
+    def __init__(self, phrases: Sequence[str], vocabulary: Vocabulary, common: Bools) -> None:
+        """`common` says which of the first words of the vocabulary most posts are likely to hold."""
         tokens = tokenize(locate([strings(list(phrases))]), vocabulary)
         if len(vocabulary) > MOST_WORDS:
             raise InputError(f"the phrases hold more than {MOST_WORDS:,} different words: use fewer")
@@ -58,14 +63,18 @@ class Phrases:
         self._alone = np.full(len(vocabulary) + 1, NO_MATCH, np.int32)  # the last entry stands for all later words
         self._roles = np.zeros(len(vocabulary) + 1, np.uint8)
         self._automaton = ahocorasick.Automaton()
+        self._substrings: dict[int, str] = {}  # by the phrase's number
 
         def rarity(word: int) -> int:
-            return 0 if vocabulary.table.traits[word] & STOP else len(vocabulary[word])
+            return 0 if word < len(common) and common[word] else len(vocabulary[word])
 
         for number, (first, end) in enumerate(pairwise(tokens.firsts.tolist())):
             words = tokens.ids[first:end]
             if not len(words) or tokens.post_marks[number] & LINK:
                 raise InputError(f"cannot match {phrases[number]!r}: give words, hashtags or @names, and no links")
+            if any(map(is_unspaced, phrases[number])):
+                self._substrings[number] = phrases[number].strip().lstrip("#")
+                continue
             vocabulary.table.traits[max(words.tolist(), key=rarity)] |= PHRASE
             if len(words) == 1:
                 self._alone[words] = number
@@ -75,7 +84,7 @@ class Phrases:
             self._automaton.add_word("".join(map(chr, words + FIRST_CHARACTER)), number)
         self._automaton.make_automaton()
 
-    def last_in(self, tokens: Tokens) -> Ints:
+    def last_in(self, tokens: Tokens, texts: Strings) -> Int32s:
         """For each post, the highest number of a phrase that it holds, or NO_MATCH."""
         matches = np.full(len(tokens.post_marks), NO_MATCH, np.int32)
         characters, posts = np.empty((2, 3 * len(tokens.ids) // 2 + 1), np.int32)
@@ -84,7 +93,14 @@ class Phrases:
             found = self._automaton.iter(characters[:written].tobytes().decode("utf-32-le"))
             ends, numbers = np.fromiter(chain.from_iterable(found), np.int32).reshape(-1, 2).T
             np.maximum.at(matches, posts[ends], numbers)
+        if self._substrings:
+            import pyarrow.compute as pc
+
+            column = texts.copied()
+            for number, phrase in self._substrings.items():
+                holds = pc.match_substring(column, phrase, ignore_case=phrase.lower() != phrase.upper())
+                np.maximum(matches, number, out=matches, where=is_true(holds))
         return matches
 
-    def any_in(self, tokens: Tokens) -> Bools:
-        return self.last_in(tokens) != NO_MATCH
+    def any_in(self, tokens: Tokens, texts: Strings) -> Bools:
+        return self.last_in(tokens, texts) != NO_MATCH

@@ -4,19 +4,21 @@ from functools import cached_property
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Ints
+from fastsum.kernels.arrays import Bools, Bytes, Int64s, to_numpy
 from fastsum.kernels.fingerprints import fingerprints
-from fastsum.kernels.strings import locate
-from fastsum.store.flags import OTHER_LANGUAGE, REPOST
+from fastsum.kernels.strings import Strings, locate
+from fastsum.store.flags import REPOST
 from fastsum.store.rows import AUTHOR, FINGERPRINT, FLAGS, TIME, in_content_order
 from fastsum.store.runs import Selection
 from fastsum.text.content import Content, content_of
-from fastsum.text.language.foreign import find_foreign
+from fastsum.text.language.detectors import choose_detector
+from fastsum.text.language.languages import ANY, NUMBERS, UNKNOWN, Language
+from fastsum.text.language.main_language import main_language
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.noise.copies import judge_copies
 
 
-def _author_hashes(selections: list[Selection]) -> Ints:
+def _author_hashes(selections: list[Selection]) -> Int64s:
     hashes, done = np.zeros(sum(len(selection.rows) for selection in selections), np.int64), 0
     for selection in selections:
         if "author" in selection.table.schema.names:
@@ -25,23 +27,44 @@ def _author_hashes(selections: list[Selection]) -> Ints:
     return hashes
 
 
+def _labels(selections: list[Selection]) -> Bytes:
+    """The number of the language that the platform gave each post."""
+    labels, done = np.zeros(sum(len(selection.rows) for selection in selections), np.uint8), 0
+    for selection in selections:
+        if "label" in selection.table.schema.names:
+            labels[done : done + len(selection.rows)] = to_numpy(selection.table["label"], np.uint8)[selection.rows]
+        done += len(selection.rows)
+    return labels
+
+
 class Posts:
     """Post p has `time[p]`, `flags[p]`, and the tokens from `tokens.firsts[p]` up to `tokens.firsts[p + 1]`."""
 
-    def __init__(self, selections: list[Selection], lexicon: Lexicon) -> None:
+    def __init__(self, selections: list[Selection], lexicon: Lexicon, language: Language | None = None) -> None:
+        """Unless the main `language` is given, it is found from these posts."""
         self.lexicon = lexicon
         self.selections = selections
         # `order` is of the selections' rows, joined.
         self.order, columns = in_content_order(selections, _author_hashes(selections))
-        self.time: Ints = columns[TIME]
-        self.flags: Ints = columns[FLAGS].astype(np.uint8)
-        self.fingerprint: Ints = columns[FINGERPRINT]
-        self.author: Ints = columns[AUTHOR]  # a hash, or 0
+        self.time: Int64s = columns[TIME]
+        self.flags: Bytes = columns[FLAGS].astype(np.uint8)
+        self.fingerprint: Int64s = columns[FINGERPRINT]
+        self.author: Int64s = columns[AUTHOR]  # a hash, or 0
         texts = locate(
             [selection.table["text"] for selection in selections], [selection.rows for selection in selections]
         )
         self.texts = texts.take(self.order)
-        self.tokens, self.vocabulary = lexicon.tokenize(self.texts, self.fingerprint)
+        labels = _labels(selections)[self.order]
+
+        def sample(most: int) -> tuple[Strings, Bytes]:
+            rows = np.arange(0, len(labels), len(labels) // most + 1)
+            return self.texts.take(rows), labels[rows]
+
+        language = language or main_language(sample, lexicon, choose_detector(None))
+        self.language = language.code  # the main one
+        marked = lexicon.marker(language).tokenize(self.texts, self.fingerprint, labels)
+        self.tokens, self.vocabulary = marked.tokens, marked.vocabulary
+        self.languages = marked.languages  # each post's, as a place in `CODES`; UNKNOWN where nothing shows it
 
     def __len__(self) -> int:
         return len(self.time)
@@ -51,15 +74,15 @@ class Posts:
         return content_of(self.tokens, len(self.vocabulary))
 
     @cached_property
-    def word_hashes(self) -> Ints:
+    def word_hashes(self) -> Int64s:
         return self.vocabulary.hashes()
 
     @cached_property
     def spam(self) -> Bools:
-        return self.lexicon.spam.any_in(self.tokens)
+        return self.lexicon.spam.any_in(self.tokens, self.texts)
 
     @cached_property
-    def copies(self) -> Ints:
+    def copies(self) -> Bytes:
         """Verdicts from `fastsum.text.noise.copies`."""
         return judge_copies(self.tokens, self.word_hashes, self.time, self.author, self.reposts)
 
@@ -69,11 +92,14 @@ class Posts:
 
     @cached_property
     def foreign(self) -> Bools:
-        return find_foreign(self.tokens, self.flags & OTHER_LANGUAGE != 0)
+        """Posts in another language than the main one, unless the user takes any."""
+        if self.lexicon.language == ANY or not self.language:
+            return np.zeros(len(self), bool)
+        return (self.languages != UNKNOWN) & (self.languages != NUMBERS[self.language])
 
     @cached_property
-    def kinds(self) -> Ints:
-        return self.lexicon.kinds_in(self.tokens)
+    def kinds(self) -> Int64s:
+        return self.lexicon.kinds_in(self.tokens, self.texts)
 
     def between(self, start: int, end: int) -> slice:
         return slice(*self.time.searchsorted((start, end)).tolist())

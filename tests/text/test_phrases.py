@@ -6,6 +6,11 @@ from fastsum.text.terms import load_terms
 from tests.making import located, random_texts
 
 
+def tokenized(lexicon, texts):
+    texts = located(texts)
+    return lexicon.tokenize(texts)[0], texts
+
+
 def test_agrees_with_a_naive_search(random):
     texts = random_texts(random, 300)
     phrases = sorted({" ".join(text.split()[: random.integers(1, 4)]) for text in random_texts(random, 8)})
@@ -13,13 +18,13 @@ def test_agrees_with_a_naive_search(random):
     lexicon = Lexicon("en", keywords=phrases)
     plain = [f" {text.lower().replace('#', '')} " for text in texts]
     naive = [max((n for n, phrase in enumerate(phrases) if f" {phrase} " in text), default=-1) for text in plain]
-    assert lexicon.keywords.last_in(lexicon.tokenize(located(texts))[0]).tolist() == naive
+    assert lexicon.keywords.last_in(*tokenized(lexicon, texts)).tolist() == naive
 
 
 def test_spam_is_whole_words_within_one_post():
     lexicon = Lexicon("en", spam=["Cheap Pies"])
     texts = ["please FOLLOW me", "follow men", "we follow", "me too", "cheap #pies!"]
-    assert lexicon.spam.any_in(lexicon.tokenize(located(texts))[0]).tolist() == [True, False, False, False, True]
+    assert lexicon.spam.any_in(*tokenized(lexicon, texts)).tolist() == [True, False, False, False, True]
 
 
 def test_a_keyword_without_words_is_refused():
@@ -42,5 +47,5 @@ def test_terms_as_people_save_them(saved, tmp_path):
 
 def test_the_longer_term_names_the_kind():
     lexicon = Lexicon("en", terms=load_terms("football"))
-    kinds = lexicon.kinds_in(lexicon.tokenize(located(["goal!", "no goal", "nice weather"]))[0])
+    kinds = lexicon.kinds_in(*tokenized(lexicon, ["goal!", "no goal", "nice weather"]))
     assert [lexicon.kinds[kind] if kind >= 0 else None for kind in kinds] == ["goal", "disallowed goal", None]

@@ -31,7 +31,7 @@ def words(text, mark=None):
         ("JosÃ© theÂ\xa0match donâ€™t", "josé the match don't"),
         ("CAFÉ’S São", "café 's são"),
         ("गोल हुआ", "गोल हुआ"),
-        ("進球了", "進 球 了"),
+        ("進球了", "進球 球了"),
         ("", ""),
     ],
 )

@@ -28,7 +28,7 @@ def _features(scene: Scene, spans: Ints) -> Ints:
     common = counts.uses * RARE_FORM >= cut
     words = counts.words[common]
     numbers: dict[str, int] = {}
-    found = roots(scene.posts.vocabulary.spell(words), scene.settings.language)
+    found = roots(scene.posts.vocabulary.spell(words), scene.posts.language)
     root = np.array([numbers.setdefault(name, len(numbers)) for name in found], np.int64)
     frequent = np.bincount(root, counts.uses[common]) >= cut
     features = np.full(len(scene.posts.vocabulary), -1, np.int32)

@@ -1,4 +1,4 @@
-"""Language detectors. They are far slower than the tokenizer, so only sentences about to be shown meet one."""
+"""Language detectors. They are far slower than the tokenizer, so they see only samples and sentences to be shown."""
 
 import os
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import click
 
 from fastsum.errors import InputError
+from fastsum.text.language.languages import CODES, number_of
 
 MODELS = ("lid.176.bin", "lid.176.ftz")
 FOLDER_VARIABLE = "FASTSUM_LANGUAGE_MODEL"
@@ -47,6 +48,10 @@ def fetch_model(folder: str | os.PathLike[str] | None = None) -> Path:
         raise InputError(f"cannot fetch {MODELS[1]} ({error}): check the connection and the folder") from error
 
 
+def _known(code: str) -> str | None:
+    return CODES[number_of(code)] or None
+
+
 def _require_fasttext() -> None:
     if not find_spec("fasttext"):
         raise InputError(
@@ -66,7 +71,7 @@ def _fasttext(path: Path) -> LanguageDetector:
 
     def detect(text: str) -> str | None:
         labels, chances = model.predict(text)
-        return labels[0].removeprefix("__label__") if labels and chances[0] >= SURE else None
+        return _known(labels[0].removeprefix("__label__")) if labels and chances[0] >= SURE else None
 
     return LanguageDetector("fasttext", detect)
 
@@ -79,6 +84,6 @@ def _cld2() -> LanguageDetector:
             code = pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1]
         except pycld2.error:  # it refuses some code points
             return None
-        return None if code == "un" else code.partition("-")[0]
+        return _known(code)
 
     return LanguageDetector("cld2", detect)

@@ -1,41 +1,41 @@
-"""What is known of each language: its stop words, its stemmer and its script."""
+"""The languages that fastsum knows, by code and by number."""
 
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-ANY = "any"
-_WORDS = Path(__file__).parent.parent / "lists"
+AUTO, ANY = "auto", "any"
+
+# Those that stop words or a script can show. Of two that a post fits equally, it is taken to be in the earlier.
+_RECOGNIZED = """
+    en es pt fr de it nl id tr pl sv da no fi cs ro hu ca tl vi ru uk bg el ar fa ur he hi bn th zh ja ko
+    am dv gu hy ka km kn lo ml my or pa si ta te
+"""
+# Those that only a detector, a platform's label or the user can name.
+_OTHERS = """
+    aa ab af ak als an as ast av ay az ba be bh bi bo br bs ce ceb chr ckb co crs cv cy dz ee eo et eu ff fj fo fy ga gd
+    gl gn gv ha haw hmn hr ht ia ie ig ik io is iu jv kha kk kl ks ku kv kw ky la lb lg li ln lt lv mfe mg mi mk mn mr
+    ms mt na nds ne nn nr nso ny oc om os ps qu rm rn rw sa sah sc scn sco sd se sg sh sk sl sm sn so sq sr ss st su sw
+    syr tg ti tk tn to ts tt ug uz ve vo wa war wo xh yi yo za zu
+"""
+RECOGNIZED = tuple(_RECOGNIZED.split())
+CODES = ("", *RECOGNIZED, *_OTHERS.split())  # a language's number is its place here
+UNKNOWN = 0
+NUMBERS = {code: number for number, code in enumerate(CODES) if code}
+CHOICES = (AUTO, ANY, *sorted(NUMBERS))
+_ALIASES = {"in": "id", "iw": "he", "jw": "jv", "nb": "no", "fil": "tl", "arz": "ar", "yue": "zh", "wuu": "zh"}
+
+_STEMMED = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr sv ta tr yi"
+STEMMED = frozenset(_STEMMED.split())  # PyStemmer takes these codes
 
 
 class Language(NamedTuple):
-    stemmer: str | None
-    script: tuple[int, int] = (0, 0)  # code points of its letters, where they are not Latin
+    """A stream's main language. Where fastsum has no stop words for it, the stream's own words stand in."""
+
+    code: str  # "" if nothing shows which it is
+    stop_words: tuple[str, ...] = ()
+    usual_words: tuple[str, ...] = ()  # these do not point away from it
 
 
-LANGUAGES = {
-    "ar": Language("arabic", (0x600, 0x77F)),
-    "de": Language("german"),
-    "en": Language("english"),
-    "es": Language("spanish"),
-    "fr": Language("french"),
-    "hi": Language("hindi", (0x900, 0x97F)),
-    "id": Language("indonesian"),
-    "it": Language("italian"),
-    "ja": Language(None, (0x3040, 0x9FFF)),
-    "ko": Language(None, (0x1100, 0xD7AF)),
-    "nl": Language("dutch"),
-    "pl": Language("polish"),
-    "pt": Language("portuguese"),
-    "ru": Language("russian", (0x400, 0x52F)),
-    "sv": Language("swedish"),
-    "tr": Language("turkish"),
-    "zh": Language(None, (0x3400, 0x9FFF)),
-    ANY: Language("english", (0, 0x10FFFF)),
-}
-
-
-@cache
-def word_list(name: str) -> str:
-    path = _WORDS / f"{name}.txt"
-    return path.read_text(encoding="utf-8") if path.exists() else ""
+def number_of(label: str | None) -> int:
+    """For a tag such as "pt-BR". One such as "und", by which a platform says that it cannot tell, is UNKNOWN."""
+    code = (label or "").strip().lower().replace("_", "-").partition("-")[0]
+    return NUMBERS.get(_ALIASES.get(code, code), UNKNOWN)

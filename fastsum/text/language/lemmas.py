@@ -6,14 +6,14 @@ from threading import Lock
 
 import Stemmer
 
-from fastsum.text.language.languages import ANY, LANGUAGES
+from fastsum.text.language.languages import STEMMED
 
 _LOCK = Lock()  # neither the stemmer nor the loading of a dictionary is safe on two threads
 
 
 def roots(words: list[str], language: str) -> list[str]:
     with _LOCK:
-        return list(map(_rooter("en" if language == ANY else language), words))
+        return list(map(_rooter(language or "en"), words))
 
 
 @cache
@@ -21,8 +21,8 @@ def _rooter(language: str) -> Callable[[str], str]:
     from simplemma import Lemmatizer
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    lemmatizer, name = Lemmatizer(), LANGUAGES[language].stemmer
-    stemmer = Stemmer.Stemmer(name, 0) if name else None
+    lemmatizer = Lemmatizer()
+    stemmer = Stemmer.Stemmer(language, 0) if language in STEMMED else None
 
     @lru_cache(maxsize=100_000)
     def root(word: str) -> str:

@@ -1,12 +1,12 @@
 """The tokenizer's kernel: UTF-8 bytes in, word ids with marks and positions out.
 
 Vector compares find where tokens may start, 64 bytes at a time. A plain ASCII word that is already known then takes
-one more compare and one probe of the table. All else goes through `words`.
+one more compare and one probe of the table. All else goes through `words`, `accounts` and `unspaced`.
 """
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints
+from fastsum.kernels.arrays import Bytes, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.vector import (
     BLOCK,
@@ -22,8 +22,29 @@ from fastsum.kernels.vector import (
     prefetch,
     store_key,
 )
-from fastsum.text.tokenizer.characters import ACCENT, APOSTROPHE, EMOJI, LETTER, TERMINAL
+from fastsum.text.tokenizer.accounts import LOWER_CASE, account_name_at, retweet_opening, scan_account
+from fastsum.text.tokenizer.characters import (
+    ACCENT,
+    APOSTROPHE,
+    EMOJI,
+    JAMO,
+    LEADING_VOWEL,
+    LETTER,
+    QUOTATION,
+    SYLLABLE,
+    TERMINAL,
+)
 from fastsum.text.tokenizer.marks import ABBREVIATION, ASKS, HASHTAG, LINE, NOT_PROSE, NUMBER, OPENS, SHOUTED, TRAILS
+from fastsum.text.tokenizer.quotations import (
+    CLOSED,
+    KINDS,
+    QUOTED_LINE,
+    REPOSTED,
+    STRUCK,
+    close_passage,
+    passage_ended_by,
+)
+from fastsum.text.tokenizer.unspaced import scan_unspaced
 from fastsum.text.tokenizer.vocabulary import ABSENT, LINK_ID, WordTable, find_short, has_room, intern
 from fastsum.text.tokenizer.words import (
     AFTER_WORD,
@@ -34,33 +55,35 @@ from fastsum.text.tokenizer.words import (
     DOT,
     ELLIPSIS,
     HASH,
+    LETTER_A,
     LETTER_S,
+    LETTER_Z,
     OPEN_PARENTHESIS,
     QUESTION,
     REPOST,
-    SLASH,
     SPACE,
     case_marks,
+    emoji_code_length,
     is_link,
     next_blank,
     read_character,
     scan_emoji,
     scan_word,
     unstretch,
+    without_echo,
 )
 
-PADDING = BLOCK + WIDTH
+PADDING = 2 * BLOCK + WIDTH
 LEAD_IN = 1  # a blank before the text, so that every token has a byte before it
 STRIDE = BLOCK - WIDTH  # blocks overlap, so that a short word that starts in one ends in it
 WORD_BITS = (1 << WIDTH) - 1
-LOWER_CASE = 0x2020202020202020
 KEY_MASKS = np.array([(1 << 8 * min(max(n - 8, 0), 8)) - 1 for n in range(24)], np.uint64).view(np.int64)  # n - 8 bytes
-NO_TOKEN = -2
+SHORTEST_CLAUSE = 8  # pairs of Thai letters: a space after fewer sets off a name or a number, not a sentence
 POSTS_AHEAD = 4  # whose text is on its way to the cache
 
 
 @step
-def _ends_sentence(text: Ints, position: int, last_start: int, last_mark: int) -> bool:
+def _ends_sentence(text: Bytes, position: int, last_start: int, last_mark: int) -> bool:
     """Whether the full stop here does, rather than close an abbreviation or an initial."""
     sure = (text[unsigned(position + 1)] == DOT) | (text[unsigned(position - 1)] <= COLON)
     initial = (position == last_start + 1) | ((position - 2 > last_start) & (text[unsigned(position - 2)] == DOT))
@@ -69,21 +92,26 @@ def _ends_sentence(text: Ints, position: int, last_start: int, last_mark: int) -
 
 @kernel
 def scan(
-    addresses: Ints,
-    lengths: Ints,
-    originals: Ints,
+    addresses: Int64s,
+    lengths: Int64s,
+    originals: Int64s,
     done: int,
-    characters: Ints,
+    characters: Int32s,
     table: WordTable,
-    scratch: Ints,
-    ids: Ints,
-    marks: Ints,
-    positions: Ints,
-    firsts: Ints,
-    post_marks: Ints,
+    text: Bytes,
+    word: Bytes,
+    short: Bytes,
+    opened: Int64s,
+    ids: Int32s,
+    marks: Int32s,
+    positions: Int32s,
+    firsts: Int64s,
+    post_marks: Int32s,
 ) -> int:
-    """Tokenize the posts from `done` on until the output or the table is full, and return the number then done."""
-    text, word, short = scratch[0], scratch[1], scratch[2]
+    """Tokenize the posts from `done` on until the output or the table is full, and return the number then done.
+
+    `text`, `word`, `short` and `opened` are room to work in.
+    """
     slots, keys, traits = table.slots, table.keys, table.traits
     count, text[0] = firsts[done], SPACE
     for post in range(done, len(lengths)):
@@ -111,7 +139,9 @@ def scan(
         if key_at(text, LEAD_IN, 4)[0] == REPOST:
             after = next_blank(text, after + 4)
 
-        first, pending, seen = count, OPENS, 0
+        first, pending, seen = count, wide(OPENS), wide(0)
+        unspaced_end = clause = wide(0)  # where the last token of such a script ended, and how many touch it
+        quoting = False  # whether a passage may be open
         block, starts, letters, capitals = after - STRIDE, 0, 0, 0
         while True:
             if starts == 0:
@@ -134,39 +164,70 @@ def scan(
                 found = find_short(slots, keys, low, high)
 
             if found == ABSENT:
-                kind, point = wide(LETTER), wide(0)
+                kind, point, form, name = wide(LETTER), wide(0), wide(0), wide(0)
                 if length == 0:
-                    kind, point, _, after = read_character(text, position, characters)
-                if kind == TERMINAL:
+                    kind, point, form, after = read_character(text, position, characters)
+                before, size = wide(text[unsigned(position - 1)]), wide(0)  # `size` bytes of `word` spell the token
+                if kind == LETTER and point < 0x180:
+                    name = account_name_at(text, position)
+                elif point == AT and not LETTER_A <= before | 0x20 <= LETTER_Z:
+                    name = after
+
+                if name:
+                    after, size = scan_account(text, name, characters, word)
+                    size, mark = size if size > 1 else 0, 0
+                    if size and before == OPEN_PARENTHESIS:
+                        opening = retweet_opening(text[LEAD_IN:], positions, first, count)
+                        if opening < count:
+                            count, position = opening, positions[opening] + LEAD_IN
+                            pending = marks[opening] & (OPENS | LINE)
+                    elif position > 3 and key_at(text, position - 3, 4)[0] == REPOST and opened[REPOSTED] == CLOSED:
+                        opened[REPOSTED], quoting = count, True
+                elif is_link(text, position) if length else point == CLOSE_BRACKET and text[after] == OPEN_PARENTHESIS:
+                    after, found, mark = next_blank(text, after), LINK_ID, 0
+                elif ACCENT < kind <= JAMO and before != HASH:
+                    joined = position == unspaced_end
+                    if SYLLABLE <= kind <= LEADING_VOWEL:
+                        if position == unspaced_end + 1 and before == SPACE and clause >= SHORTEST_CLAUSE:
+                            pending |= OPENS
+                        clause = clause + 1 if joined else 1
+                    after, size, mark = scan_unspaced(text, position, characters, word, joined)
+                    unspaced_end = after
+                elif (kind <= JAMO and kind != ACCENT) or (
+                    kind == APOSTROPHE and before > COLON and ascii_word(text, after)[1] == LETTER_S
+                ):
+                    after, size, mark, stretched = scan_word(text, position, characters, word)
+                    if stretched:
+                        size, mark = unstretch(table, word, size, short), mark | SHOUTED
+                    size = without_echo(word, size)
+                elif kind == EMOJI:
+                    after, size = scan_emoji(text, position, characters, word)
+                elif point == COLON:
+                    size = emoji_code_length(text, position)
+                    copy_bytes(word, 0, text, position, size)
+                    after = max(after, position + size)
+                elif kind == TERMINAL:
                     if count > first:
                         trails = point == ELLIPSIS or (point == DOT and text[after] == DOT)
-                        marks[count - 1] |= (point == QUESTION) * ASKS | trails * TRAILS
+                        marks[count - 1] |= (form == QUESTION) * ASKS | trails * TRAILS
                         seen |= marks[count - 1]
                         if point != DOT or _ends_sentence(
                             text, position, positions[count - 1] + LEAD_IN, marks[count - 1]
                         ):
                             pending |= OPENS | (LINE if point < SPACE or point == BAR else 0)
+                    if quoting and point < SPACE:
+                        seen |= close_passage(opened, wide(QUOTED_LINE), marks, count)
                     while point < 0x80 and text[after] == point:
                         after += 1
-                    found = NO_TOKEN
-                elif is_link(text, position) if length else point == CLOSE_BRACKET and text[after] == OPEN_PARENTHESIS:
-                    after, found, mark = next_blank(text, after), LINK_ID, 0
-                elif kind > EMOJI or kind == ACCENT:
-                    attached = text[position - 1] > COLON and text[position - 1] != AT
-                    possessive = kind == APOSTROPHE and attached and ascii_word(text, after)[1] == LETTER_S
-                    mention = point == AT and not attached and text[after] > SLASH and text[after] != AT
-                    found = ABSENT if possessive or mention else NO_TOKEN
-                if found == ABSENT:
-                    stretched = False
-                    if kind == EMOJI:
-                        after, length = scan_emoji(text, position, characters, word)
-                    else:
-                        after, length, mark, stretched = scan_word(text, position, characters, word)
-                    if stretched:
-                        length = unstretch(table, word, length, short)
-                    found, mark = intern(table, word, length), mark | stretched * SHOUTED
+                elif kind == QUOTATION:
+                    ended, quoting = passage_ended_by(text, position, after, point, opened, count), True
+                    if ended != CLOSED:
+                        seen |= close_passage(opened, ended, marks, count)
+
                 starts = starts & -1 << (after - block) if after - block < STRIDE else 0
-                if found == NO_TOKEN:
+                if size:
+                    found = intern(table, word, size)
+                elif found == ABSENT:
                     continue
 
             mark |= pending | traits[unsigned(found)]
@@ -177,6 +238,9 @@ def scan(
             positions[unsigned(count)] = position - LEAD_IN
             count += 1
             pending = 0
+        opened[STRUCK] = CLOSED  # with no second "~~", nothing is struck
+        for kind in range(KINDS if quoting else 0):
+            seen |= close_passage(opened, kind, marks, count)
         firsts[post + 1] = count
         post_marks[post] = seen
     return len(lengths)

@@ -4,31 +4,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints
+from fastsum.kernels.arrays import Bytes, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.vector import WIDTH, copy_bytes, key_at, scramble
 from fastsum.text.tokenizer.characters import decode
-from fastsum.text.tokenizer.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL, VERB
+from fastsum.text.tokenizer.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL
 
 LINK_ID = 0  # every link is this one word, which is in no slot
 ABSENT = -1
 SLOTS_PER_WORD = 2
 BYTES_PER_WORD = 16
-SPACE, HYPHEN, SLASH, ZERO, NINE, COLON, AT, LETTER_D, LETTER_E, LETTER_S = b" -/09:@des"
+MOST_WORDS_EXPECTED = 60_000  # in a copy; more make its table grow
+SPACE, HYPHEN, SLASH, ZERO, NINE, COLON, AT = b" -/09:@"
 
 
 class WordTable(NamedTuple):
-    slots: Ints  # by hash: an id, or 0
-    keys: Ints  # two per word: its bytes if they fit, else its hash and a tag that no short word has
-    traits: Ints
-    starts: Ints  # of each word in `spellings`
-    spellings: Ints
-    size: Ints  # one element
-    script: Ints  # the first and last code point of the chosen language's letters
+    slots: Int32s  # by hash: an id, or 0
+    keys: Int64s  # two per word: its bytes if they fit, else its hash and a tag that no short word has
+    traits: Int32s
+    starts: Int64s  # of each word in `spellings`
+    spellings: Bytes
+    size: Int64s  # one element
 
 
 @step
-def key_of(word: Ints, length: int) -> tuple[int, int]:
+def key_of(word: Bytes, length: int) -> tuple[int, int]:
     if length < WIDTH:
         return key_at(word, 0, length)
     digest = length
@@ -39,7 +39,7 @@ def key_of(word: Ints, length: int) -> tuple[int, int]:
 
 
 @step
-def find_short(slots: Ints, keys: Ints, low: int, high: int) -> int:
+def find_short(slots: Int32s, keys: Int64s, low: int, high: int) -> int:
     """The id of a word whose key holds all of it, or ABSENT."""
     mask = len(slots) - 1
     slot = scramble(low, high) & mask
@@ -53,7 +53,7 @@ def find_short(slots: Ints, keys: Ints, low: int, high: int) -> int:
 
 
 @step
-def find_slot(table: WordTable, word: Ints, length: int) -> tuple[int, int, int]:
+def find_slot(table: WordTable, word: Bytes, length: int) -> tuple[int, int, int]:
     """The slot that holds this word, or the free one where it belongs; and its key."""
     low, high = key_of(word, length)
     mask = len(table.slots) - 1
@@ -74,7 +74,7 @@ def find_slot(table: WordTable, word: Ints, length: int) -> tuple[int, int, int]
 
 
 @step
-def _traits_of(word: Ints, length: int, script: Ints) -> int:
+def _traits_of(word: Bytes, length: int) -> int:
     if word[0] == AT:
         return MENTION
     if ZERO <= word[0] <= NINE:
@@ -85,23 +85,20 @@ def _traits_of(word: Ints, length: int, script: Ints) -> int:
             others += not joint and not ZERO <= word[position] <= NINE
         return NUMBER | (SCORE if joints == 1 and others == 0 and length <= 7 else 0)
     first = decode(word, wide(0))[0]
-    if first < 0x80 and length > 3:
-        last, before = word[length - 1], word[length - 2]
-        return VERB if (last == LETTER_S and before != last) or (last == LETTER_D and before == LETTER_E) else 0
-    if 0x2300 <= first < 0x2C00 or 0x1F000 <= first < 0x20000:
+    if first == COLON or 0x2300 <= first < 0x2C00 or 0x1F000 <= first < 0x20000:
         return SYMBOL
-    # Names and borrowed words are in Latin letters in any language.
-    return FOREIGN if first >= 0x370 and not 0x1E00 <= first < 0x1F00 and not script[0] <= first <= script[1] else 0
+    # Until `fastsum.text.language.marking` has looked at its script.
+    return FOREIGN if first >= 0x370 and not 0x1E00 <= first < 0x1F00 else 0
 
 
 @step
-def intern(table: WordTable, word: Ints, length: int) -> int:
+def intern(table: WordTable, word: Bytes, length: int) -> int:
     """The id of `word[:length]`, added if it is new."""
     slot, low, high = find_slot(table, word, length)
     if not table.slots[slot]:
         new = table.size[0]
         table.slots[slot], table.keys[2 * new], table.keys[2 * new + 1] = new, low, high
-        table.traits[new] = _traits_of(word, length, table.script)
+        table.traits[new] = _traits_of(word, length)
         copy_bytes(table.spellings, table.starts[new], word, 0, length)
         table.starts[new + 1] = table.starts[new] + length
         table.size[0] += 1
@@ -110,13 +107,13 @@ def intern(table: WordTable, word: Ints, length: int) -> int:
 
 @step
 def has_room(table: WordTable, text_bytes: int) -> bool:
-    """Whether a text of this length is sure to fit. Lower case takes at most half as many bytes again."""
+    """Whether a text of this length is sure to fit. Overlapping pairs spell each character twice."""
     size = table.size[0]
-    return size + text_bytes < len(table.traits) and table.starts[size] + 2 * text_bytes + WIDTH < len(table.spellings)
+    return size + text_bytes < len(table.traits) and table.starts[size] + 3 * text_bytes + WIDTH < len(table.spellings)
 
 
 @kernel
-def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
+def _fill_slots(slots: Int32s, keys: Int64s, size: int) -> None:
     mask = len(slots) - 1
     for word in range(1, size):
         slot = scramble(keys[2 * word], keys[2 * word + 1]) & mask
@@ -126,13 +123,13 @@ def _fill_slots(slots: Ints, keys: Ints, size: int) -> None:
 
 
 @kernel
-def _hash_words(keys: Ints, hashes: Ints) -> None:
+def _hash_words(keys: Int64s, hashes: Int64s) -> None:
     for word in range(len(hashes)):
         hashes[word] = scramble(keys[2 * word], keys[2 * word + 1])
 
 
 @kernel
-def _spell(starts: Ints, spellings: Ints, words: Ints, text: Ints) -> int:
+def _spell(starts: Int64s, spellings: Bytes, words: Int64s, text: Bytes) -> int:
     """Write as many words as fit, each followed by a space, and return the room that all need."""
     size = 0
     for word in words:
@@ -147,7 +144,7 @@ def _spell(starts: Ints, spellings: Ints, words: Ints, text: Ints) -> int:
 class Vocabulary:
     """Words by id. Not for sharing between threads: each slice of time takes a copy."""
 
-    def __init__(self, script: tuple[int, int] = (0, 0)) -> None:
+    def __init__(self) -> None:
         self.table = WordTable(
             slots=np.zeros(1, np.int32),
             keys=np.zeros(2, np.int64),
@@ -155,7 +152,6 @@ class Vocabulary:
             starts=np.zeros(2, np.int64),
             spellings=np.zeros(0, np.uint8),
             size=np.ones(1, np.int64),
-            script=np.array(script, np.int64),
         )
 
     def __len__(self) -> int:
@@ -165,14 +161,14 @@ class Vocabulary:
         starts = self.table.starts
         return self.table.spellings[starts.item(word) : starts.item(word + 1)].tobytes().decode()
 
-    def spell(self, words: Ints | list[int]) -> list[str]:
-        words, table = np.ascontiguousarray(words, np.int64), self.table
-        text = np.empty(len(words) * WIDTH, np.uint8)
-        while (size := _spell(table.starts, table.spellings, words, text)) > len(text):
+    def spell(self, words: Int32s | Int64s | list[int]) -> list[str]:
+        ids, table = np.ascontiguousarray(words, np.int64), self.table
+        text = np.empty(len(ids) * WIDTH, np.uint8)
+        while (size := _spell(table.starts, table.spellings, ids, text)) > len(text):
             text = np.empty(size, np.uint8)
         return str(text.data[:size], "utf-8").split(" ")[:-1]
 
-    def hashes(self) -> Ints:
+    def hashes(self) -> Int64s:
         """A number for each word that, unlike its id, does not depend on which posts came first."""
         hashes = np.empty(len(self), np.int64)
         _hash_words(self.table.keys, hashes)
@@ -181,7 +177,7 @@ class Vocabulary:
     def copy(self, room: int) -> "Vocabulary":
         twin = Vocabulary()
         twin.table = self.table
-        twin.grow(room)
+        twin.grow(min(room, MOST_WORDS_EXPECTED))
         return twin
 
     def grow(self, room: int) -> None:
@@ -196,7 +192,6 @@ class Vocabulary:
             starts=np.empty(words + 1, np.int64),
             spellings=np.empty(2 * used + words * BYTES_PER_WORD, np.uint8),
             size=old.size.copy(),
-            script=old.script,
         )
         new.keys[: 2 * size] = old.keys[: 2 * size]
         new.traits[:size] = old.traits[:size]

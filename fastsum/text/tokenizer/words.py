@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints
+from fastsum.kernels.arrays import Bytes, Int32s
 from fastsum.kernels.jit import rare_step, step, unsigned, wide
 from fastsum.kernels.vector import (
     BLOCK,
@@ -13,6 +13,7 @@ from fastsum.kernels.vector import (
     has_triple,
     key_at,
     lowest_bit,
+    name_length,
     store_key,
 )
 from fastsum.text.tokenizer.characters import (
@@ -22,13 +23,17 @@ from fastsum.text.tokenizer.characters import (
     EMOJI,
     FLAG_LETTERS,
     IDEOGRAPH,
+    JAMO,
     JOINER,
     LETTER,
+    LONG_VOWEL,
     MODIFIER,
     OTHER,
+    QUOTATION,
     decode,
     encode,
     look_up,
+    peek,
     unmangle,
 )
 from fastsum.text.tokenizer.marks import CAPITAL, DOUBLED, SHOUTED
@@ -36,10 +41,14 @@ from fastsum.text.tokenizer.vocabulary import WordTable, find_slot
 
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"
-CLOSE_BRACKET, OPEN_PARENTHESIS, LETTER_D, LETTER_L, LETTER_S = b"](dls"
+CLOSE_BRACKET, OPEN_PARENTHESIS, LETTER_D, LETTER_L, LETTER_S, EIGHT, FIVE = b"](dls85"
+DOUBLE_QUOTE, GREATER, LETTER_A, LETTER_Z = b'">az'
 BAR, ELLIPSIS = map(ord, "|…")
-REPOST, HTTP, HTTPS, WWW, COM, NET, ORG, QUOTE_DECIMAL, QUOTE_HEX, QUOTE_NAMED = (
-    int.from_bytes(text, "little") for text in b"RT @,http,https,www,com,net,org,&#39;,&#x27;,&apos;".split(b",")
+REPOST, HTTP, HTTPS, WWW, COM, NET, ORG = (
+    int.from_bytes(text, "little") for text in (b"RT @", b"http", b"https", b"www", b"com", b"net", b"org")
+)
+QUOTE_DECIMAL, QUOTE_HEX, QUOTE_NAMED, DOUBLE_QUOTE_NAMED, GREATER_NAMED = (
+    int.from_bytes(text, "little") for text in (b"&#39;", b"&#x27;", b"&apos;", b"&quot;", b"&gt;")
 )
 
 # What the byte after a run of ASCII letters says: the word has ended, or it has if a blank comes next, or look closer.
@@ -55,8 +64,8 @@ def case_marks(capitals: int) -> int:
     return (capitals & 1) * CAPITAL | (capitals & capitals >> 1 & 1) * SHOUTED
 
 
-@step
-def read_character(text: Ints, position: int, characters: Ints) -> tuple[int, int, int, int]:
+@rare_step
+def read_character(text: Bytes, position: int, characters: Int32s) -> tuple[int, int, int, int]:
     """The character here as (kind, code point, lower case, next position). An HTML entity is one character."""
     point, after = decode(text, position)
     if point == AMPERSAND:
@@ -64,16 +73,19 @@ def read_character(text: Ints, position: int, characters: Ints) -> tuple[int, in
         end = name + ascii_word(text, name)[0]
         if name < end <= position + 7 and text[end] == SEMICOLON:
             entity = key_at(text, position, end + 1 - position)[0]
+            if entity == DOUBLE_QUOTE_NAMED or entity == GREATER_NAMED:
+                point = GREATER if entity == GREATER_NAMED else DOUBLE_QUOTE
+                return QUOTATION, point, point, end + 1
             is_quote = entity == QUOTE_DECIMAL or entity == QUOTE_HEX or entity == QUOTE_NAMED
             return (APOSTROPHE if is_quote else OTHER), point, point, end + 1
-    elif point >= 0xC2:
+    elif 0xC2 <= point <= 0xF0 and text[unsigned(after)] >= 0xC2:
         point, after = unmangle(text, point, after)
     kind, lower = look_up(characters, point)
     return kind, point, lower, after
 
 
 @step
-def is_link(text: Ints, start: int) -> bool:
+def is_link(text: Bytes, start: int) -> bool:
     length, word, _, _ = ascii_word(text, start)
     position = start + length
     if word == HTTP or word == HTTPS:
@@ -92,7 +104,7 @@ def is_link(text: Ints, start: int) -> bool:
 
 
 @step
-def scan_emoji(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[int, int]:
+def scan_emoji(text: Bytes, position: int, characters: Int32s, word: Bytes) -> tuple[int, int]:
     """Spell a picture, which may be several joined or the two letters of a flag, without its skin tone."""
     length, joined = wide(0), True
     while True:
@@ -108,9 +120,9 @@ def scan_emoji(text: Ints, position: int, characters: Ints, word: Ints) -> tuple
 
 
 @step
-def scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[int, int, int, bool]:
+def scan_word(text: Bytes, position: int, characters: Int32s, word: Bytes) -> tuple[int, int, int, bool]:
     """Spell the word that starts here into `word`. Returns (its end, its bytes, its marks, whether stretched)."""
-    handle, tag = text[position] == AT, text[position - 1] == HASH
+    tag = text[position - 1] == HASH
     length = letters = repeats = previous = marks = wide(0)  # `letters` counts from the last full stop
     previous_kind, stretched = wide(OTHER), False
     while True:
@@ -130,6 +142,10 @@ def scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[
         if kind == MODIFIER:
             position = after
             continue
+        if tag and (kind <= JAMO or kind == LONG_VOWEL):  # in any script, a hashtag is one word
+            if kind == IDEOGRAPH and text[after] == HASH:  # Chinese sites close it with another
+                text[after] = SPACE
+            kind = min(kind, ACCENT)
         if length == 0:
             marks, lower = CAPITAL if point != lower else 0, QUOTE if kind == APOSTROPHE else lower
         elif kind > ACCENT:
@@ -137,13 +153,13 @@ def scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[
             if next_kind > DIGIT:
                 break
             if point == UNDERSCORE:
-                joins = handle or tag
-            elif handle:
-                joins = point == DOT or point == HYPHEN or point == AT
+                joins = tag
+            elif kind <= JAMO:
+                joins = False
             elif previous_kind == DIGIT and next_kind == DIGIT:
                 joins = COMMA <= lower <= SLASH or lower == COLON
             else:
-                lone = next_kind == LETTER and look_up(characters, decode(text, beyond)[0])[0] > ACCENT
+                lone = next_kind == LETTER and peek(text, beyond, characters)[0] > ACCENT
                 if kind == APOSTROPHE:  # "don't" is one word; "Birsa's" and "l'arbitre" are two
                     elided = length == 1 and (previous == LETTER_L or previous == LETTER_D)
                     joins = next_kind == LETTER and not elided and not (lone and next_lower == LETTER_S)
@@ -159,13 +175,34 @@ def scan_word(text: Ints, position: int, characters: Ints, word: Ints) -> tuple[
         stretched |= repeats >= 3
         length = encode(lower, word, length)
         position, previous, previous_kind, letters = after, lower, kind, letters + 1
-        if kind == IDEOGRAPH:
-            break
-    return position, length, marks, stretched and not handle
+    return position, length, marks, stretched
 
 
 @step
-def _shorten(word: Ints, length: int, doubles: int, short: Ints) -> tuple[int, int]:
+def emoji_code_length(text: Bytes, position: int) -> int:
+    """The bytes of a code such as ":fire:" or ":_wave:" that starts here, as chats write their emoji; or 0."""
+    first = text[unsigned(position + 1)]
+    if not LETTER_A <= first <= LETTER_Z and first != UNDERSCORE:
+        return 0
+    name = name_length(text, position + 1)
+    return name + 2 if name > 1 and text[position + name + 1] == COLON and text[position + name + 2] != SLASH else 0
+
+
+@step
+def without_echo(word: Bytes, length: int) -> int:
+    """The bytes to keep of laughter or applause: "haha" of "hahahah", and "8888" of any longer row."""
+    first, second = decode(word, wide(0))
+    period = decode(word, second)[1]
+    if length <= 2 * period or (first <= COLON and (word[1] != first or (first != EIGHT and first != FIVE))):
+        return length
+    for position in range(period, length):
+        if word[unsigned(position)] != word[unsigned(position - period)]:
+            return length
+    return 2 * period
+
+
+@step
+def _shorten(word: Bytes, length: int, doubles: int, short: Bytes) -> tuple[int, int]:
     """Respell with each long run of a letter made single, or double where its bit in `doubles` is set."""
     position = written = runs = wide(0)
     while position < length:
@@ -184,7 +221,7 @@ def _shorten(word: Ints, length: int, doubles: int, short: Ints) -> tuple[int, i
 
 
 @rare_step
-def unstretch(table: WordTable, word: Ints, length: int, short: Ints) -> int:
+def unstretch(table: WordTable, word: Bytes, length: int, short: Bytes) -> int:
     """Make "goooal" "goal", but "goood" the listed word "good". The list decides, so that other posts cannot."""
     doubles = wide((1 << MOST_RUNS) - 1)
     while True:
@@ -198,7 +235,7 @@ def unstretch(table: WordTable, word: Ints, length: int, short: Ints) -> int:
 
 
 @step
-def next_blank(text: Ints, position: int) -> int:
+def next_blank(text: Bytes, position: int) -> int:
     """Or closing parenthesis, which ends a link in Markdown."""
     while blank_mask(text, position) == 0:
         position += BLOCK
