@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fastsum.api import compare as compare
     from fastsum.api import follow as follow
+    from fastsum.api import open as open
     from fastsum.api import summarize as summarize
     from fastsum.errors import InputError as InputError
+    from fastsum.job.archive import Archive as Archive
     from fastsum.job.observer import Observer as Observer
     from fastsum.moments.slices import Event as Event
     from fastsum.moments.slices import Slice as Slice
@@ -38,11 +40,13 @@ _HOMES = {
     "Settings": "settings",
     "Observer": "job.observer",
     "summarize": "api",
+    "open": "api",
+    "Archive": "job.archive",
     "follow": "api",
     "compare": "api",
     "simulate": "simulator",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "open"]  # `import *` must not hide the built-in
 
 
 def __getattr__(name: str) -> Any:

@@ -1,32 +1,37 @@
 """The functions that programs call. Each starts reading before numba is imported, so that the two overlap."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from fastsum.errors import InputError
 from fastsum.job.observer import Observer
 from fastsum.job.request import Request, make_request
-from fastsum.methods import SHARED_OPTIONS, VARIANTS
+from fastsum.methods import VARIANTS
+from fastsum.options import Options
 from fastsum.read import Batch, ReadLog, read_posts
-from fastsum.settings import OPTIONS
 from fastsum.summary import Summary
 from fastsum.threads import Ahead
 
 if TYPE_CHECKING:
+    from fastsum.job.archive import Archive
     from fastsum.job.comparison import Trial
     from fastsum.job.live.follower import Follower
 
 BATCHES_AHEAD = 6
 
 
-def summarize(source: Any, *, client: Any = None, observer: Observer | None = None, **options: Any) -> Summary:
+def summarize(
+    source: Any, *, client: Any = None, observer: Observer | None = None, **options: Unpack[Options]
+) -> Summary:
     """Find the key moments in some posts, and tell each in the crowd's own sentences.
 
     `source` is a path, a folder, a pattern or a list of them; a pandas, Polars or Arrow table; a pair
-    `(times, texts)`; or an iterable of dicts. `options` are the fields of `fastsum.Settings`, and `timezone`,
-    `time_column`, `text_column`, `date_order` and `encoding`. With a Dask `client`, its workers read the files.
+    `(times, texts)`; or an iterable of dicts. `options` are those of the command line, with underscores.
+    With a Dask `client`, its workers read the files.
 
     Raises `InputError` for bad input or options.
     """
@@ -45,22 +50,34 @@ def summarize(source: Any, *, client: Any = None, observer: Observer | None = No
         return offline.summarize(batches, log, request, observer, assume_sorted=False)
 
 
+def open(source: Any, *, observer: Observer | None = None, **options: Unpack[Options]) -> "Archive":
+    """Read and index some posts once, to ask them many questions. Use the result in a `with` block.
+
+    `source` and `options` are those of `summarize`. All the posts are read: options that filter them are only defaults.
+    """
+    request, observer = make_request(source, options), observer or Observer()
+    with _reading(replace(request, since=-math.inf, until=math.inf), observer, observer.notify) as (batches, log):
+        from fastsum.job.archive import Archive
+
+        return Archive(batches, log, request, observer)
+
+
 def compare(
     source: Any,
     variants: Mapping[str, Mapping[str, Any]] | None = None,
     *,
     observer: Observer | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> list["Trial"]:
-    """Read and tokenize once, then run each variant: a name and its own options. By default, all of both papers'."""
-    request, observer = make_request(source, options), observer or Observer()
-    for name, own in (variants := variants or VARIANTS).items():
-        if wrong := sorted(own.keys() - (OPTIONS.keys() - SHARED_OPTIONS)):
-            raise InputError(f"variant {name!r} cannot set {wrong[0]}: only a method's own options may differ")
-    with _reading(request, observer, observer.notify) as (batches, log):
+    """Read once, then run each variant: a name and its own options. By default, all of both papers'."""
+    request = make_request(source, options)
+    for own in (variants := variants or VARIANTS).values():
+        request.with_options(own)  # so that a wrong one is refused before anything is read
+    with open(source, observer=observer, **options) as archive:
         from fastsum.job import comparison
 
-        return comparison.compare(batches, log, request, variants, observer)
+        requests = {name: archive.request(**own) for name, own in variants.items()}
+        return comparison.compare(archive, requests, observer or Observer())
 
 
 def follow(
@@ -70,7 +87,7 @@ def follow(
     speed: float | None = None,
     keep: bool = False,
     observer: Observer | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> "Follower":
     """Iterate over the moments of a stream, each once, as soon as it is sure.
 

@@ -87,5 +87,3 @@ VARIANTS: dict[str, dict[str, Any]] = {
     **{f"ltc, {name}": {"method": "ltc", **options} for name, options in _LTC.items()},
     "every five minutes": {"method": "nichols", "detector": "interval"},
 }
-# These decide what is read and how it is tokenized, so compared methods must share them.
-SHARED_OPTIONS = frozenset({"keywords", "since", "until", "language", "sides", "terms", "spam", "max_rate"})

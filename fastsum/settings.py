@@ -37,52 +37,121 @@ def _variant(default: Any, help: str, kind: type = str, **details: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    method: str = _option("bursts", "How to find and tell the moments.", choices=METHODS)
+    method: str = _option("bursts", "How to find and tell the moments; the last two are from papers.", choices=METHODS)
     keywords: Sequence[str] = _option(
         (), "Keep only posts with this word or phrase.", repeated="keyword", metavar="WORD"
     )
-    since: str | datetime | None = _option(None, "Keep only posts from this time on.", metavar="TIME")
+    since: str | datetime | None = _option(
+        None, "Keep only posts from this time on, such as 2024-03-16T19:55.", metavar="TIME"
+    )
     until: str | datetime | None = _option(None, "Keep only posts before this time.", metavar="TIME")
     moments: int | None = _option(None, "Keep the N strongest moments.", int, least=1)
-    sentences: int | None = _option(None, "Sentences a moment: 3, or 2 with ltc.", int, least=1, most=100)
+    sentences: int | None = _option(
+        None, "Quote up to N sentences for each moment: by default 3, or 2 with ltc.", int, least=1, most=100
+    )
     language: str = _option(
-        AUTO, "Of the sentences: auto (the main one), a code such as es, or any.", choices=CHOICES, metavar="CODE"
+        AUTO,
+        "Language to quote: auto (the posts' main one), a code such as es, or any.",
+        choices=CHOICES,
+        metavar="CODE",
     )
     tone: str = _option("any", "With neutral, prefer reports to opinions.", choices=("any", "neutral"))
-    sides: Sequence[str] = _option((), "Tell it from the side that this word names.", repeated="side", metavar="WORD")
+    sides: Sequence[str] = _option(
+        (), "Quote only people who use this word, such as a team's hashtag.", repeated="side", metavar="WORD"
+    )
     terms: Location | Mapping[str, Sequence[str]] | None = _option(
-        None, "Kinds of event and their words: a file, or football, cricket or baseball.", metavar="FILE"
+        None,
+        "Label moments by kind of event, from a file of their words, or football, cricket or baseball.",
+        metavar="FILE",
     )
+    title: str | None = _option(None, "Title of the summary.", metavar="TEXT")
 
-    detector: str | Callable[..., Any] | None = _variant(None, "In place of the method's.", choices=DETECTORS)
-    ranker: str | Callable[..., Any] | None = _variant(None, "In place of the method's.", choices=RANKERS)
-    spam: Sequence[str] = _variant((), "One more phrase that marks spam.", repeated="spam", metavar="PHRASE")
-    language_model: Location | None = _variant(None, "Folder that holds fastText's lid.176 model.", metavar="FOLDER")
-    max_rate: int = _variant(10_000, "Sample the text of minutes with more posts than this.", int, least=100)
-    threads: int | None = _variant(None, "Threads: by default one a core, 8 at most.", int, least=1, most=256)
-    sensitivity: float = _variant(1.0, "bursts: above 1 finds more moments, below 1 fewer.", float, least=0.1, most=10)
+    detector: str | Callable[..., Any] | None = _variant(
+        None, "Find the moments with this detector instead of the method's own.", choices=DETECTORS
+    )
+    ranker: str | Callable[..., Any] | None = _variant(
+        None, "Choose the sentences with this ranker instead of the method's own.", choices=RANKERS
+    )
+    spam: Sequence[str] = _variant((), "Also drop posts with this phrase as spam.", repeated="spam", metavar="PHRASE")
+    language_model: Location | None = _variant(
+        None, "Detect languages with fastText's lid.176 model, kept in this folder.", metavar="FOLDER"
+    )
+    max_rate: int = _variant(10_000, "In a minute with more than N posts, read the text of about N.", int, least=100)
+    threads: int | None = _variant(
+        None, "Threads to use: by default one for each core, up to 8.", int, least=1, most=256
+    )
+    sensitivity: float = _variant(
+        1.0, "For bursts: above 1 finds more moments, below 1 fewer.", float, least=0.1, most=10
+    )
     threshold: str | None = _variant(
-        None, "spikes (3-median) and peaks (mean-sd): the rule.", choices=("3-median", "median-2sd", "mean-sd")
+        None,
+        "For spikes and peaks: the level that a moment must pass. 3-median is 3 x the median (default for spikes); "
+        "median-2sd adds 2 standard deviations to it; mean-sd adds 1 to the mean (default for peaks).",
+        choices=("3-median", "median-2sd", "mean-sd"),
     )
-    threshold_factor: float | None = _variant(None, "In place of the rule's 3, 2 or 1.", float, least=0.01)
-    threshold_window: int | None = _variant(None, "Take it from the last N minutes; 30 live.", int, least=5, most=1440)
-    snr: float = _variant(0.7, "spikes: a window's least signal to noise.", float, least=0, most=1)
-    signal_share: float = _variant(0.6, "spikes: its least share of the signal.", float, least=0, most=1)
-    keyword_filter: int | None = _variant(None, "Keep posts with one of a moment's top N TF-IDF words.", int, least=0)
+    threshold_factor: float | None = _variant(
+        None, "Use this number in place of the threshold's 3, 2 or 1.", float, least=0.01
+    )
+    threshold_window: int | None = _variant(
+        None,
+        "Take the threshold from the last N minutes, not from the whole stretch. Live, 30 by default.",
+        int,
+        least=5,
+        most=1440,
+    )
+    snr: float = _variant(
+        0.7,
+        "For spikes: of the posts that tell a moment, at least this share must be above the usual volume.",
+        float,
+        least=0,
+        most=1,
+    )
+    signal_share: float = _variant(
+        0.6, "For spikes: those posts must hold at least this share of the spike's rise.", float, least=0, most=1
+    )
+    keyword_filter: int | None = _variant(
+        None, "Quote only posts with one of a moment's top N words by TF-IDF; 0 for no filter.", int, least=0
+    )
     keyword_corpus: Sequence[Location] = _variant(
-        (), "Take that IDF from the moments of this earlier event's posts.", repeated="keyword-corpus", metavar="PATH"
+        (),
+        "For that filter, judge how rare a word is from this earlier event's posts.",
+        repeated="keyword-corpus",
+        metavar="PATH",
     )
-    cluster: str | None = _variant(None, "phrase-graph: one sentence from each cluster.", choices=("kmeans", "em"))
-    distance_penalty: bool = _variant(False, "phrase-graph: discount words far from the top word.", bool)
+    cluster: str | None = _variant(
+        None,
+        "For phrase-graph: cluster a moment's posts, and quote one sentence from each cluster.",
+        choices=("kmeans", "em"),
+    )
+    distance_penalty: bool = _variant(
+        False, "For phrase-graph: a word counts less the further it is from the top word.", bool
+    )
     edge_weights: str = _variant(
-        "none", "phrase-graph: edges that add their counts.", choices=("none", "all", "content")
+        "none",
+        "For phrase-graph: also score pairs of adjacent words; content leaves out stop words.",
+        choices=("none", "all", "content"),
     )
-    distance: str = _variant("euclidean", "centroid: the distance.", choices=("euclidean", "cosine", "manhattan"))
-    frequency_cut: int | None = _variant(None, "centroid: fewest uses of a word; by default scaled.", int, least=1)
-    time_scale: float = _variant(5.0, "centroid: minutes that count as far as a post's words.", float, least=0.01)
-    minimum_length: int = _variant(11, "hybrid-tfidf: a shorter post is scored as this long.", int, least=1)
-    similarity: float = _variant(0.77, "hybrid-tfidf: skip a post this like a chosen one.", float, least=0, most=1)
-    log_base: float = _variant(100.0, "phrase-reinforcement, distance penalty: the base b.", float, least=1.01)
+    distance: str = _variant(
+        "euclidean",
+        "For centroid: how to measure the distance between posts.",
+        choices=("euclidean", "cosine", "manhattan"),
+    )
+    frequency_cut: int | None = _variant(
+        None, "For centroid: ignore words used fewer than N times. By default N grows with the posts.", int, least=1
+    )
+    time_scale: float = _variant(
+        5.0, "For centroid: so many minutes apart count as much as different words.", float, least=0.01
+    )
+    minimum_length: int = _variant(11, "For hybrid-tfidf: score a shorter post as if it had N words.", int, least=1)
+    similarity: float = _variant(
+        0.77, "For hybrid-tfidf: skip a post whose cosine with a chosen one is above this.", float, least=0, most=1
+    )
+    log_base: float = _variant(
+        100.0,
+        "For phrase-reinforcement and the distance penalty: a higher base makes distance cost less.",
+        float,
+        least=1.01,
+    )
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -90,9 +159,11 @@ class Settings:
             object.__setattr__(self, name, getattr(Settings, name) if value is None else _checked(name, option, value))
 
     def described(self) -> dict[str, Any]:
-        """As JSON values, without what cannot change a result and without folder names."""
+        """As JSON values, without what cannot change the moments and without folder names."""
         described = {
-            name: _describe(getattr(self, name)) for name in OPTIONS if name not in ("threads", "language_model")
+            name: _describe(getattr(self, name))
+            for name in OPTIONS
+            if name not in ("threads", "language_model", "title")
         }
         described["keyword_corpus"] = [Path(path).name for path in self.keyword_corpus]
         if isinstance(self.terms, str):

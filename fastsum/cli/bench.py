@@ -26,7 +26,11 @@ class Stopwatch(Terminal):
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
 @click.option(
-    "--posts", type=click.IntRange(1000, 20_000_000), default=1_000_000, show_default=True, help="To simulate."
+    "--posts",
+    type=click.IntRange(1000, 20_000_000),
+    default=1_000_000,
+    show_default=True,
+    help="Posts to simulate, if no file is given.",
 )
 @reading_options
 @settings_options()

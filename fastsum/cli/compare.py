@@ -24,7 +24,7 @@ from fastsum.cli.reading import reading_options
 )
 @text_or_json
 @reading_options
-@settings_options(without=("method", "detector", "ranker"))
+@settings_options(without=("method", "detector", "ranker", "title"))
 def compare(
     paths: tuple[str, ...], events: str | None, references: tuple[str, ...], format: str, **options: Any
 ) -> None:

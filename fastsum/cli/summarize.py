@@ -16,7 +16,9 @@ from fastsum.cli.reading import reading_options
 @settings_options()
 @output_options
 @reading_options
-@click.option("--scheduler", metavar="ADDRESS", hidden=True, help="Run on the workers of this Dask scheduler.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", hidden=True, help="Run on the workers of the Dask scheduler at this address."
+)
 def summarize(paths: tuple[str, ...], scheduler: str | None, **options: Any) -> None:
     """Find and tell the key moments in files of posts.
 

@@ -1,39 +1,37 @@
 """Several methods on one reading of the same posts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
 
-from fastsum.job.method import Method
+from fastsum.job.archive import Archive
 from fastsum.job.observer import Observer
-from fastsum.job.offline import over_slices, prepare, stored
 from fastsum.job.request import Request
-from fastsum.job.telling import summary_of, tell
-from fastsum.read import Batch, ReadLog
+from fastsum.job.telling import TOKENIZING
 from fastsum.summary import Summary
+
+WARM_UP_POSTS = 20_000
 
 
 @dataclass(frozen=True)
 class Trial:
     name: str
     summary: Summary
-    seconds: float  # of one thread, without reading
+    seconds: float  # of one thread, without reading and tokenizing
 
 
-def compare(
-    batches: Iterable[Batch],
-    log: ReadLog,
-    request: Request,
-    variants: Mapping[str, Mapping[str, Any]],
-    observer: Observer,
-) -> list[Trial]:
-    keeping_all, trials = Method(request.settings), []
-    keeping_all.skipped_flags = 0
-    with stored(batches, log, request, keeping_all) as store:
-        for name, options in variants.items():
-            method = prepare(one := replace(request, settings=replace(request.settings, **options)))
-            results = over_slices(partial(tell, method), store, method, observer)
-            seconds = sum(sum(result.seconds.values()) for result in results)
-            trials.append(Trial(name, summary_of(one, store, method, results), seconds))
+class _Stopwatch(Observer):
+    seconds = 0.0
+
+    def spent(self, stage: str, seconds: float) -> None:
+        self.seconds += 0 if stage == TOKENIZING else seconds
+
+
+def compare(archive: Archive, requests: Mapping[str, Request], observer: Observer) -> list[Trial]:
+    trials = []
+    for name, request in requests.items():
+        # Untimed, so that loading a kernel is not charged to the first method that uses it.
+        archive.answer(replace(request, until=min(request.until, archive.time_after(WARM_UP_POSTS))), Observer())
+        summary = archive.answer(request, watch := _Stopwatch())
+        trials.append(Trial(name, summary, watch.seconds))
+        observer.progress("Comparing", len(trials), len(requests))
     return trials

@@ -1,6 +1,7 @@
 """Takes batches into a store, leaving out the posts that the settings exclude."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,13 +10,16 @@ import pyarrow as pa
 
 from fastsum.job.method import Method
 from fastsum.job.request import Request
-from fastsum.kernels.arrays import Bytes, Int64s, adjoin, take_rows, to_numpy
+from fastsum.kernels.arrays import Bools, Bytes, Int64s, adjoin, take_rows, to_numpy
 from fastsum.kernels.strings import locate
 from fastsum.read import Batch
-from fastsum.store.runs import Run
+from fastsum.store.runs import SEVERAL, MixedBatch, Run
 from fastsum.text.language.languages import number_of
+from fastsum.text.lexicon import Lexicon
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
+SMALL_ROWS = 4096  # in a batch that is worth joining to others
+GATHERED_ROWS = 32_768
 
 
 @dataclass
@@ -33,8 +37,7 @@ class Intake:
         rows = np.flatnonzero((batch.time >= self.request.since) & (batch.time < self.request.until))
         dropped = Counter(time_range=len(batch.time) - len(rows))
         if self.method.lexicon.keywords:
-            texts = locate([batch.text], [rows])
-            matching = self.method.lexicon.keywords.any_in(self.method.lexicon.tokenize(texts)[0], texts)
+            matching = holds_keyword(batch.text, rows, self.method.lexicon)
             dropped["keyword"] = len(rows) - int(np.count_nonzero(matching))
             rows = rows[matching]
         return rows, dropped
@@ -48,6 +51,41 @@ class Intake:
 def _language_numbers(labels: pa.Array) -> Bytes:
     coded = labels.dictionary_encode("encode")
     return np.array(list(map(number_of, coded.dictionary.to_pylist())), np.uint8)[to_numpy(coded.indices, np.int32)]
+
+
+def holds_keyword(column: pa.Array, rows: Int64s, lexicon: Lexicon) -> Bools:
+    assert lexicon.keywords
+    texts = locate([column], [rows])
+    return lexicon.keywords.any_in(lexicon.tokenize(texts)[0], texts)
+
+
+def gathered(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """The same posts, with small batches joined."""
+    waiting: list[Batch] = []
+    rows = 0
+    for batch in batches:
+        if waiting and (len(batch.time) >= SMALL_ROWS or batch.platform != waiting[0].platform):
+            yield _mix(waiting)
+            waiting, rows = [], 0
+        waiting.append(batch)
+        rows += len(batch.time)
+        if len(batch.time) >= SMALL_ROWS or rows >= GATHERED_ROWS:
+            yield _mix(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield _mix(waiting)
+
+
+def _mix(batches: list[Batch]) -> Batch:
+    whole = replace(join(batches), withheld=tuple(notice for batch in batches for notice in batch.withheld))
+    files = [batch.origin for batch in batches]
+    if len(batches) == 1 or set(files) == {whole.origin} - {SEVERAL}:
+        return whole
+    origins = np.repeat(files, [len(batch.time) for batch in batches])
+    if mixed := [batch.origins for batch in batches if isinstance(batch, MixedBatch)]:
+        origins[origins == SEVERAL] = np.concatenate(mixed)
+    columns: dict[str, Any] = vars(whole) | {"origin": SEVERAL, "origins": origins}
+    return MixedBatch(**columns)
 
 
 def join(batches: list[Batch]) -> Batch:
@@ -69,4 +107,6 @@ def select(batch: Batch, rows: Int64s) -> Batch:
         return batch
     columns = {name: getattr(batch, name) for name in _STRING_COLUMNS}
     taken = {name: take_rows(values, rows) for name, values in columns.items() if values is not None}
+    if isinstance(batch, MixedBatch):
+        taken["origins"] = batch.origins[rows]
     return replace(batch, time=batch.time[rows], repost=batch.repost[rows], reply=batch.reply[rows], **taken)

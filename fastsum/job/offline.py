@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from fastsum.errors import InputError
 from fastsum.job.head_start import HeadStart
-from fastsum.job.intake import Intake, select
+from fastsum.job.intake import Intake, gathered, select
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
 from fastsum.job.plan import plan_slices
@@ -36,11 +36,10 @@ def _fill(
 ) -> None:
     def take(batch: Batch) -> tuple[Run, Counter[str], list[tuple[int, int]]]:
         rows, dropped = intake.wanted(batch)
-        # A frame's text is the caller's memory: there is nothing to gain from leaving any of it out.
-        run = intake.run(select(batch, rows), blank=intake.request.in_files and store.size > ROOMY_BYTES)
+        run = intake.run(select(batch, rows), blank=intake.request.owns_text and store.size > ROOMY_BYTES)
         return run, dropped, intake.withheld(batch)
 
-    for run, dropped, withheld in in_order(take, batches, intake.request.settings.threads, ahead=2):
+    for run, dropped, withheld in in_order(take, gathered(batches), intake.request.settings.threads, ahead=2):
         store.add(run)
         store.dropped += dropped
         store.count_withheld(withheld)
@@ -51,7 +50,7 @@ def _fill(
 
 
 def _store_for(request: Request) -> Store:
-    return Store(None if request.in_files else math.inf)
+    return Store(None if request.owns_text else math.inf)
 
 
 @contextmanager

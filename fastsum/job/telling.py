@@ -9,16 +9,19 @@ import numpy as np
 
 from fastsum.clock import MINUTE, to_datetime
 from fastsum.job.method import Method
+from fastsum.job.notes import why_nothing
 from fastsum.job.request import Request
 from fastsum.kernels.arrays import Bools
 from fastsum.moments.slices import Slice
-from fastsum.moments.stretches import DAY, FEWEST_POSTS, Period, find_stretches
+from fastsum.moments.stretches import DAY, Period, find_stretches
 from fastsum.sentences.extras import topic_of
 from fastsum.sentences.windows import Scene
 from fastsum.store import Store
 from fastsum.store.census import Census
 from fastsum.summary import Counts, Moment, Stretch, Summary
+from fastsum.summary.editing import checked_title
 
+TOKENIZING = "Tokenize"  # the name of that stage
 HEADING_WORDS = 3
 # A stretch's volume is counted in the shortest of these steps of minutes that leaves it neither long nor ragged.
 STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, DAY, 7 * DAY, 30 * DAY, 365 * DAY)
@@ -62,7 +65,7 @@ def tell(method: Method, part: Slice) -> SliceSummary:
             told.dropped[reason] += posts
     told.moments = method.moments(scene, sizes, part.stretch)
     loading = part.loading_seconds
-    told.seconds = {"Tokenize": loading, "Detect and filter": found - start - loading, "Rank": thread_time() - found}
+    told.seconds = {TOKENIZING: loading, "Detect and filter": found - start - loading, "Rank": thread_time() - found}
     return told
 
 
@@ -82,14 +85,17 @@ def summary_of(request: Request, store: Store, method: Method, results: Iterable
     held = int(census.posts.sum())
     dropped["outside_stretches"] += held - sum(stretch.posts for stretch in stretches)
     moments = tuple(moment for told in results for moment in told.moments)
+    counts = Counts(store.read, dict(sorted((+dropped).items())), int(store.withheld[:, 1].sum()))
+    unseen = dropped if method.all_posts else store.dropped  # by the detector
     summary = Summary(
         moments,
         stretches,
-        Counts(store.read, dict(sorted((+dropped).items())), int(store.withheld[:, 1].sum())),
+        counts,
         request.described(),
         request.names(),
         None if request.settings.language == "any" else method.language.name,
-        None if moments else _why_nothing(request, held, sum(told.events for told in results)),
+        None if moments else why_nothing(request.settings, counts, unseen, sum(told.events for told in results)),
+        title=checked_title(request.settings.title),
     )
     return summary.strongest(request.settings.moments) if request.settings.moments else summary
 
@@ -107,16 +113,3 @@ def _stretch(span: Period, posts: int, volume: Census, keywords: tuple[str, ...]
     steps = np.bincount((volume.minutes - span.first) // minutes, volume.posts).astype(np.int64)
     start, end = (to_datetime(edge * MINUTE) for edge in span)
     return Stretch(start, end, posts, minutes * 60, tuple(steps.tolist()), keywords)
-
-
-def _why_nothing(request: Request, posts: int, events: int) -> str:
-    settings = request.settings
-    if not posts:
-        filters = [name for name in ("keywords", "since", "until") if getattr(settings, name)]
-        return f"No post was left after filtering by {' and '.join(filters)}." if filters else "There were no posts."
-    if events:
-        wanted = f"in the language {settings.language!r}" + (" from that side" if settings.sides else "")
-        return f"Activity rose, but no usable post {wanted} tells why. Try another --language, or --language any."
-    if posts < FEWEST_POSTS:
-        return f"Nothing stood out: {posts} {'post is' if posts == 1 else 'posts are'} too few to find moments in."
-    return "Nothing stood out from the usual run of these posts."

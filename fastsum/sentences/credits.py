@@ -1,17 +1,20 @@
 """Who wrote the posts that are shown, and when."""
 
 from collections.abc import Sequence
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from fastsum.clock import to_datetime
-from fastsum.kernels.arrays import Int64s, ranges, to_arrow
+from fastsum.kernels.arrays import Int64s, ranges, take_rows
 from fastsum.kernels.jit import kernel
 from fastsum.read import permalink
+from fastsum.store.flags import REPOST
+from fastsum.store.runs import Selection
 from fastsum.summary import Sentence
+from fastsum.text.cleaning import readable
 from fastsum.text.posts import Posts
-
-Source = tuple[str | None, str | None, str | None, int | None]  # id, author, platform, and the time if it came late
 
 
 @kernel
@@ -28,21 +31,32 @@ def _find_twins(time: Int64s, fingerprint: Int64s, author: Int64s, firsts: Int64
                 twin += direction
 
 
-def _sources(posts: Posts, chosen: Int64s) -> list[Source]:
-    places = posts.order[chosen]
-    starts = np.cumsum([0, *(len(selection.rows) for selection in posts.selections)])
+def _values(selections: Sequence[Selection], places: Int64s, *columns: str) -> list[tuple[Any, ...]]:
+    """For each of these places in the selections' rows, joined: its platform, and its values in these columns."""
+    starts = np.cumsum([0, *(len(selection.rows) for selection in selections)])
     owners = starts.searchsorted(places, "right") - 1
-    found: list[Source] = [(None, None, None, None)] * len(chosen)
+    found: list[tuple[Any, ...]] = [()] * len(places)
     for number in set(owners.tolist()):
-        selection, own = posts.selections[number], np.flatnonzero(owners == number)
-        rows, held = to_arrow(selection.rows[places[own] - starts[number]]), selection.table.schema.names
-        ids, authors, written = (
-            selection.table[name].take(rows).to_pylist() if name in held else [None] * len(own)
-            for name in ("id", "author", "written")
-        )
-        for place, id, author, time in zip(own.tolist(), ids, authors, written, strict=True):
-            found[place] = None if id is None else str(id), author, selection.run.platform, time
+        (run, table, _, rows), own = selections[number], np.flatnonzero(owners == number)
+        rows, held = rows[places[own] - starts[number]], table.schema.names
+        values = (take_rows(table[name], rows).to_pylist() if name in held else [None] * len(own) for name in columns)
+        for place, *row in zip(own.tolist(), *values, strict=True):
+            found[place] = run.platform, *row
     return found
+
+
+def _sentence(text: str, time: int, platform: str | None, id: int | str | None, author: str | None) -> Sentence:
+    id = None if id is None else str(id)
+    return Sentence(text, to_datetime(time), id, author, permalink(platform, id) if id and platform else None)
+
+
+def whole_posts(selections: Sequence[Selection], places: Int64s) -> list[Sentence]:
+    """Those at these places in the selections' rows, joined."""
+    rows = _values(selections, places, "id", "author", "time", "text", "flags")
+    return [
+        _sentence(readable(text, bool(flags & REPOST)), time, platform, id, author)
+        for platform, id, author, time, text, flags in rows
+    ]
 
 
 def quote(posts: Posts, said: Sequence[tuple[int, str]]) -> list[Sentence]:
@@ -51,14 +65,9 @@ def quote(posts: Posts, said: Sequence[tuple[int, str]]) -> list[Sentence]:
     ends, times = firsts + 1, posts.time[firsts].tolist()
     if any("id" in selection.table.schema.names for selection in posts.selections):
         _find_twins(posts.time, posts.fingerprint, posts.author, firsts, ends)
-    sources, sentences, done = _sources(posts, ranges(firsts, ends)), [], 0
+    sources = iter(_values(posts.selections, posts.order[ranges(firsts, ends)], "id", "author", "written"))
+    sentences = []
     for (_, text), time, twins in zip(said, times, (ends - firsts).tolist(), strict=True):
-        id, author, platform, written = sources[done] if twins == 1 else min(sources[done : done + twins], key=_by_id)
-        url = permalink(platform, id) if id and platform else None
-        sentences.append(Sentence(text, to_datetime(time if written is None else written), id, author, url))
-        done += twins
+        platform, id, author, written = min(islice(sources, twins), key=lambda row: (not row[1], str(row[1])))
+        sentences.append(_sentence(text, time if written is None else written, platform, id, author))
     return sentences
-
-
-def _by_id(source: Source) -> tuple[bool, str]:
-    return not source[0], source[0] or ""

@@ -1,5 +1,9 @@
-"""A post that is in two files counts once: the same time, text and id. Repeats within one file are real."""
+"""A post that is in two files counts once. Repeats within one file are real.
 
+It is the same post if it has the same time, text and id; or, where it has no id, the same time, text and author.
+"""
+
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -9,8 +13,7 @@ from fastsum.kernels.arrays import Bools, Int64s
 from fastsum.kernels.fingerprints import fingerprints
 from fastsum.read.batch import Batch
 from fastsum.store.census import Census, add_up, census_of, take_census
-from fastsum.store.flags import REPLY, REPOST
-from fastsum.store.runs import Run, Selection
+from fastsum.store.runs import ORIGIN_BITS, SEVERAL, Run, Selection
 from fastsum.store.store import Store
 
 POSTS_AT_ONCE = 1_000_000
@@ -23,10 +26,10 @@ def shared_minutes(by_file: Iterable[Census]) -> Int64s:
 
 
 def overlapping_minutes(store: Store) -> Int64s:
-    by_file = defaultdict(list)
-    for run in store.runs:
-        by_file[run.origin].append(run.census)
-    return shared_minutes(map(add_up, by_file.values())) if len(by_file) > 1 else np.empty(0, np.int64)
+    if len({run.origin for run in store.runs}) <= 1 and all(run.origin != SEVERAL for run in store.runs):
+        return np.empty(0, np.int64)
+    minutes = np.unique(np.concatenate([run.minutes_by_file for run in store.runs])) >> ORIGIN_BITS
+    return np.unique(minutes[1:][minutes[1:] == minutes[:-1]])
 
 
 def mark_duplicates(store: Store) -> None:
@@ -51,8 +54,8 @@ def mark_duplicates(store: Store) -> None:
 
 def _repeated(selections: list[Selection]) -> Bools:
     """Marks the nth copy of a post in a file, if an earlier file has n copies too."""
-    keys = np.concatenate([_keys(selection) for selection in selections])
-    files = np.concatenate([np.full(len(selection.rows), selection.run.origin) for selection in selections])
+    keys = _keys(selections)
+    files = np.concatenate([selection.origins() for selection in selections])
     order = np.lexsort((files, keys))
     keys, files = keys[order], files[order]
     places = np.arange(len(keys))
@@ -63,14 +66,18 @@ def _repeated(selections: list[Selection]) -> Bools:
     return repeated
 
 
-def _keys(selection: Selection) -> Int64s:
-    # Odd multipliers keep the three parts from cancelling each other.
-    ids = fingerprints(selection.strings("id"))
-    return (
-        selection.numbers.fingerprint[selection.rows]
-        + ids * 3
-        + selection.numbers.time[selection.rows] * 0x2545F4914F6CDD1D
+def _keys(selections: list[Selection]) -> Int64s:
+    time, text = (
+        np.concatenate([getattr(some.numbers, name)[some.rows] for some in selections])
+        for name in ("time", "fingerprint")
     )
+    ids, authors = (
+        np.concatenate([fingerprints(some.strings(name)) for some in selections]) for name in ("id", "author")
+    )
+    keys = text + ids * 3 + time * 0x2545F4914F6CDD1D  # odd multipliers keep the parts from cancelling each other
+    # An account may have been renamed between two exports, and one of them may name no authors.
+    authors[(ids != 0) | np.isin(keys, keys[authors == 0])] = 0
+    return keys + authors * 5
 
 
 def without_duplicates(batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -79,20 +86,4 @@ def without_duplicates(batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:
             store.add(Run(batch))
         mark_duplicates(store)
-        for run in store.runs:
-            if selection := run.select(run.census.minutes[:1], run.census.minutes[-1:] + 1):
-                flags = selection.numbers.flags[selection.rows]
-                known = {
-                    name: selection.strings(name)
-                    for name in ("author", "id", "language")
-                    if name in selection.table.schema.names
-                }
-                yield Batch(
-                    selection.numbers.time[selection.rows],
-                    selection.strings("text"),
-                    flags & REPOST > 0,
-                    flags & REPLY > 0,
-                    platform=run.platform,
-                    origin=run.origin,
-                    **known,
-                )
+        yield from (some.batch() for some in store.between(-math.inf, math.inf))

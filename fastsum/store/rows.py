@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from fastsum.clock import MINUTE
 from fastsum.kernels.arrays import Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.store.flags import FLAG_VALUES
 from fastsum.store.runs import Numbers, Selection
 
 TIME, FINGERPRINT, FLAGS, AUTHOR = range(4)
+PLACEHOLDER_SHARE, PLACEHOLDER_MINUTES = 0.25, 10  # a name that opens more of the minutes than both is nobody's
 
 
 @kernel
@@ -77,4 +79,29 @@ def in_content_order(selections: Sequence[Selection], authors: Int64s) -> tuple[
     if (ordered[:, ties] != ordered[:, ties + 1]).any():  # months of time leave few bits for the hash
         order = np.lexsort((*columns, keys))
         ordered = columns[:, order]
+    _forget_placeholder(ordered[TIME], ordered[AUTHOR])
     return order, ordered
+
+
+def _forget_placeholder(time: Int64s, authors: Int64s) -> None:
+    """A name on a large share of the posts, minute after minute, stands for "unknown". A bot's flood is shorter."""
+    if not authors.any():
+        return
+    names, minutes = np.unique(authors[np.append(0, 1 + np.flatnonzero(np.diff(time // MINUTE)))], return_counts=True)
+    for name in names[minutes > max(PLACEHOLDER_SHARE * minutes.sum(), PLACEHOLDER_MINUTES)]:
+        authors[authors == name] = 0
+
+
+def page_of(selections: Sequence[Selection], offset: int, limit: int) -> tuple[list[Selection], Int64s]:
+    """Some of their posts in order of time: shorter selections, and places in the rows of those, joined."""
+    times = [some.numbers.time[some.rows] for some in selections]
+    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *times]), kind="stable")  # quick if nearly in order
+    if not len(page := ordered[offset : offset + limit]):
+        return [], page
+    near = [
+        some._replace(rows=rows)
+        for some, time in zip(selections, times, strict=True)
+        if len(rows := some.rows[(page[0] <= time) & (time <= page[-1])])
+    ]
+    order, _ = in_content_order(near, np.zeros(sum(len(some.rows) for some in near), np.int64))
+    return near, order[offset - ordered.searchsorted(page[0]) :][:limit]

@@ -1,11 +1,13 @@
 """A run is one batch of posts, indexed by minute, in memory or in a temporary file."""
 
 from copy import copy
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from fastsum.clock import MINUTE
 from fastsum.kernels.arrays import Bytes, Int32s, Int64s, adjoin, ranges, take_rows, to_arrow, to_numpy
 from fastsum.kernels.fingerprints import skim
 from fastsum.kernels.strings import locate
@@ -13,6 +15,17 @@ from fastsum.read.batch import Batch
 from fastsum.store.census import take_census
 from fastsum.store.flags import LINKED, REPLY, REPOST
 from fastsum.store.spill import SpillFile
+
+SEVERAL = -1  # the origin of posts from several files
+ORIGIN_BITS = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixedBatch(Batch):
+    """The posts of several small files, joined because each batch has a fixed cost."""
+
+    origin: int = SEVERAL
+    origins: Int64s
 
 
 class Numbers(NamedTuple):
@@ -52,6 +65,21 @@ class Selection(NamedTuple):
             return pa.nulls(len(self.rows), pa.large_string())
         return take_rows(self.table[column], self.rows).cast(pa.large_string())
 
+    def origins(self) -> Int64s:
+        if self.run.origin == SEVERAL:
+            return to_numpy(self.table["origin"], np.int64)[self.rows]
+        return np.full(len(self.rows), self.run.origin)
+
+    def batch(self) -> Batch:
+        """The posts as they were read."""
+        flags, held = self.numbers.flags[self.rows], self.table.schema.names
+        names = (name for name in ("text", "author", "id", "language") if name in held)
+        columns: dict[str, Any] = {name: take_rows(self.table[name], self.rows) for name in names}
+        columns |= {"time": self.numbers.time[self.rows], "repost": flags & REPOST > 0, "reply": flags & REPLY > 0}
+        if self.run.origin == SEVERAL:
+            return MixedBatch(**columns, platform=self.run.platform, origins=self.origins())
+        return Batch(**columns, platform=self.run.platform, origin=self.run.origin)
+
 
 class Run:
     def __init__(
@@ -82,6 +110,7 @@ class Run:
             "id": batch.id,
             "language": batch.language,
             "label": None if labels is None else to_arrow(labels),
+            "origin": to_arrow(batch.origins) if isinstance(batch, MixedBatch) else None,
             "written": None if written is None else to_arrow(written),
         }
         self._hold(pa.record_batch({name: values for name, values in columns.items() if values is not None}))
@@ -91,6 +120,11 @@ class Run:
     def _hold(self, table: pa.RecordBatch) -> None:
         self._table = table
         self.census, self._order = take_census(*_numbers_in(table)[:2])
+        # Each minute with each file that has posts in it, as one number.
+        self.minutes_by_file = self.census.minutes << ORIGIN_BITS | self.origin
+        if self.origin == SEVERAL:
+            minutes = _numbers_in(table).time // MINUTE
+            self.minutes_by_file = np.unique(minutes << ORIGIN_BITS | to_numpy(table["origin"], np.int64))
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self.span = (self.census.minutes.item(0), self.census.minutes.item(-1)) if len(table) else (0, -1)
 
@@ -128,14 +162,18 @@ class Run:
         self.spilled = (file, *file.write(self._table))
         self._table = self._order = None
 
-    def select(self, firsts: Int64s, ends: Int64s) -> Selection | None:
+    def select(self, firsts: Int64s, ends: Int64s, with_duplicates: bool = False) -> Selection | None:
         """The rows in these ranges of minutes."""
         rows = ranges(*self._starts[self.census.minutes.searchsorted((firsts, ends))])
         if self._order is not None:
             rows = self._order[rows]
-        if len(self.duplicates):
+        if len(self.duplicates) and not with_duplicates:
             rows = rows[~np.isin(rows, self.duplicates)]
-        if not len(rows):
-            return None
-        table = self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table
+        return self.selection(rows) if len(rows) else None
+
+    def selection(self, rows: Int64s) -> Selection:
+        table = self.table()
         return Selection(self, table, _numbers_in(table), rows)
+
+    def table(self) -> pa.RecordBatch:
+        return self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table

@@ -102,6 +102,21 @@ class Store:
             if run.span[0] < end and run.span[1] >= first and (selection := run.select(firsts, ends)):
                 yield selection
 
+    def between(self, start: float, end: float, *, with_duplicates: bool = False) -> Iterator[Selection]:
+        """The posts from one time up to another. Either may be infinite."""
+        first, last = np.clip([[start], [end]], -(2**60), 2**60).astype(np.int64) // MINUTE
+        for run in self.runs:
+            if (
+                run.span[0] <= last[0]
+                and run.span[1] >= first[0]
+                and (some := run.select(first, last + 1, with_duplicates))
+            ):
+                if run.span[0] <= first[0] or run.span[1] >= last[0]:
+                    time = some.numbers.time[some.rows]
+                    some = some._replace(rows=some.rows[(start <= time) & (time < end)])
+                if len(some.rows):
+                    yield some
+
     def within(self, first: int, end: int) -> "Store":
         """A view that counts only these minutes, and shares the runs that reach into them."""
         view = Store(self._budget)

@@ -1,3 +1,5 @@
+import errno
+import io
 from collections import Counter
 
 import numpy as np
@@ -113,3 +115,41 @@ def test_a_full_temporary_folder_is_named(match_folder, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
     with pytest.raises(fastsum.InputError, match="TMPDIR"):
         fastsum.summarize(match_folder / "match.csv")
+
+
+def test_a_full_disk_is_explained_also_when_the_file_is_closed(match_folder, monkeypatch):
+    class Full(io.BytesIO):
+        def flush(self):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+        def close(self):
+            monkeypatch.setattr(Full, "close", io.BytesIO.close)
+            self.flush()
+
+    monkeypatch.setattr(storing, "MEMORY_BUDGET", 0)
+    monkeypatch.setattr("tempfile.TemporaryFile", Full)
+    with pytest.raises(fastsum.InputError, match=r"No space left on device.*TMPDIR"):
+        fastsum.summarize(match_folder / "match.csv")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "posts"),
+    [
+        ({"author": ["ann", "bob"]}, {"author": ["cy", "bob"]}, 3),
+        ({"author": ["ann", "bob"], "id": [1, 2]}, {"author": ["renamed", "bob"], "id": [1, 2]}, 2),
+        ({"author": ["ann", "bob"]}, {}, 2),
+    ],
+)
+def test_one_shout_in_two_files_is_two_posts_if_two_people_wrote_it(first, second, posts):
+    no, time, text = np.zeros(2, bool), np.full(2, T0), pa.array(["GOAL"] * 2)
+    files = [
+        Batch(time, text, no, no, origin=origin, **{name: pa.array(values) for name, values in columns.items()})
+        for origin, columns in enumerate([first, second])
+    ]
+    assert sum(len(batch.time) for batch in without_duplicates(files)) == posts
+
+
+def test_a_name_on_most_posts_is_no_author(match):
+    posts = match.posts.drop_columns("author")
+    named = posts.append_column("author", pa.array(["Gast"] * len(posts)))
+    assert fastsum.summarize(named).counts == fastsum.summarize(posts).counts
