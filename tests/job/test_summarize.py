@@ -101,7 +101,7 @@ def test_one_side(match):
 
 def test_a_platforms_language_label_counts(match):
     labelled = match.posts.append_column("lang", pa.array(["es"] * len(match.posts)))
-    dropped = [fastsum.summarize(posts).counts.dropped["language"] for posts in (match.posts, labelled)]
+    dropped = [fastsum.summarize(posts, language="en").counts.dropped["language"] for posts in (match.posts, labelled)]
     assert dropped[1] > 1.5 * dropped[0]
 
 
