@@ -109,7 +109,7 @@ def _reading(
 ) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
     log = ReadLog(notify, lambda done, total: observer.progress("Reading", done, total))
     with closing(Ahead(read_posts(request.source, request.reading, log), BATCHES_AHEAD)) as batches:
-        from fastsum.kernels.jit import on_first_compile
+        from fastsum.kernels.first_run import compiling_ahead
 
-        with on_first_compile(observer.compiling):
+        with compiling_ahead(observer.compiling, request.settings.method, request.settings.threads):
             yield batches, log

@@ -83,6 +83,12 @@ class KernelCache(caching.NullCache):
 _CACHES: dict[str, KernelCache] = {}
 
 
+def holds(name: str) -> bool:
+    """Whether there is code for this kernel, as far as can be told without importing it."""
+    edition = _CACHES[name].edition if name in _CACHES else "*"
+    return bool((place := folder()) and any(place.glob(f"{name}-{edition}-*{SUFFIX}")))
+
+
 def _digest(*values: object) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
 

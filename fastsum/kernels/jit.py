@@ -12,16 +12,18 @@ import numpy as np
 from numba.core import event
 
 from fastsum.kernels.cache import KernelCache
+from fastsum.kernels.pipeline import Pipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Casts for kernels. numba compiles a function anew for each literal and each width of integer, which `wide` prevents.
-# An `unsigned` index spares its test for negative ones.
+# Casts for kernels. numba compiles a step anew for each literal and each width of integer that it is given, which a
+# `wide` argument prevents. An `unsigned` index skips numba's test for a negative one.
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_RECIPE = f"{zlib.crc32(Path(__file__).read_bytes()):x}"  # a change to this file compiles every kernel again
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Pipeline}
+# A change to how kernels are compiled makes all their cached code stale.
+_RECIPE = str([zlib.crc32(Path(__file__).with_name(name).read_bytes()) for name in ("jit.py", "pipeline.py")])
 
 
 def kernel(function: Function) -> Function:

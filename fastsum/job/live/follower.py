@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise, takewhile
 from typing import Self
 
@@ -21,7 +22,7 @@ from fastsum.job.live.stream_clock import GRACE, TIMELY, UNSET
 from fastsum.job.observer import Observer
 from fastsum.job.offline import prepare
 from fastsum.job.request import Request
-from fastsum.kernels.jit import on_first_compile
+from fastsum.kernels.first_run import compiling_ahead
 from fastsum.read import Batch, ReadLog, read_live
 from fastsum.summary import Moment, Summary
 from fastsum.threads import Ahead
@@ -40,7 +41,8 @@ class Follower:
         self._observer, self._keep, self._speed = observer, keep, speed
         self._log = ReadLog(observer.notify)
         self._batches = read_live(request.source, request.reading, self._log, tail=tail)
-        with on_first_compile(observer.compiling):
+        self._compiling = partial(compiling_ahead, cache(observer.compiling), request.settings.method, None)
+        with self._compiling():
             method = replace(prepare(request), live=True)
         self._intake, self._recent = Intake(request, method), Recent(method)
         self._record, self._pace = Record(request, method, keep=keep), _Pace()
@@ -83,7 +85,7 @@ class Follower:
         source: Iterable[Arrival] = Sequencer(self._observer.notify).arrivals(self._until_stopped())
         if self._speed:
             source = takewhile(lambda _: not self._stopping, paced(source, self._speed))
-        with on_first_compile(self._observer.compiling), closing(Ahead(source, BATCHES_AHEAD)) as ahead:
+        with self._compiling(), closing(Ahead(source, BATCHES_AHEAD)) as ahead:
             for arrival in ahead:
                 self._withheld += self._intake.withheld(arrival.batch)
                 if has_posts := len(arrival.batch.time) > 0:
