@@ -7,17 +7,18 @@ from typing import Any, TypeVar
 
 import Stemmer
 
-from fastsum.kernels.arrays import Floats, Ints
+from fastsum.kernels.arrays import Float64s, Int32s, Int64s
 from fastsum.moments.slices import Event
 from fastsum.sentences.counts import WordCounter
 from fastsum.sentences.spans import Span, longest_sentences, whole_posts
 from fastsum.settings import Settings
-from fastsum.text.cleaning import excerpt
+from fastsum.text.excerpts import excerpt
 from fastsum.text.language.detectors import LanguageDetector
 from fastsum.text.language.languages import ANY, STEMMED
 from fastsum.text.language.main_language import prose_of
 from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS
 from fastsum.text.posts import Posts
+from fastsum.text.suspects import describes_suspect
 from fastsum.text.tokenizer import marks
 
 Result = TypeVar("Result")
@@ -28,7 +29,7 @@ MOST_REJECTS = 300  # sentences in other languages, before a moment is given up
 class Scene:
     posts: Posts
     events: list[Event]
-    kept: Ints  # the posts, in order, that passed the method's filter: all around, or only those in some event
+    kept: Int64s  # the posts, in order, that passed the method's filter: all around, or only those in some event
     settings: Settings
     language: LanguageDetector
     _shared: dict[Any, Any] = field(default_factory=dict)
@@ -40,11 +41,11 @@ class Scene:
         return self._shared[work]
 
     @cached_property
-    def times(self) -> Ints:
+    def times(self) -> Int64s:
         return self.posts.time[self.kept]
 
     @cached_property
-    def rows(self) -> list[Ints]:
+    def rows(self) -> list[Int64s]:
         """Each event's share of `kept`."""
         edges = self.times.searchsorted([(event.start, event.end) for event in self.events])
         return [self.kept[first:end] for first, end in edges.tolist()]
@@ -58,7 +59,7 @@ class Scene:
         code = self.posts.language or "en"
         return Stemmer.Stemmer("porter" if code == "en" else code, 0) if code in STEMMED else None
 
-    def stems(self, words: Ints | list[int]) -> list[str]:
+    def stems(self, words: Int32s | Int64s | list[int]) -> list[str]:
         spellings = self.posts.vocabulary.spell(words)
         return self._stemmer.stemWords(spellings) if self._stemmer else spellings
 
@@ -67,7 +68,7 @@ class Scene:
 class Window:
     scene: Scene
     number: int  # its place in `scene.events`
-    rows: Ints  # its posts
+    rows: Int64s  # its posts
     wanted: int  # sentences
     _texts: dict[Span, str] = field(default_factory=dict)
 
@@ -95,11 +96,12 @@ class Window:
 
     def text(self, span: Span) -> str:
         if span not in self._texts:
-            posts = self.scene.posts
-            whole, positions = posts.texts.encoded(span.post), posts.tokens.positions
-            end = len(whole) if span.end == posts.tokens.firsts.item(span.post + 1) else positions.item(span.end)
-            self._texts[span] = excerpt(whole, positions.item(span.first), end)
+            self._texts[span] = excerpt(self.scene.posts, *span)
         return self._texts[span]
+
+    def describes_suspect(self, span: Span) -> bool:
+        """Whether it holds a slur, or gives a suspect's race, nationality or religion."""
+        return describes_suspect(self.words(span), self.scene.posts.tokens.marks[span.first : span.end].tolist())
 
     def in_language(self, span: Span) -> bool:
         """Stop words settle plain cases, a shout is kept, and the detector is asked about the rest."""
@@ -118,7 +120,7 @@ class Window:
         found = self.scene.language.detect(prose_of(self.text(span)))
         return found != "en" if is_shout else found in (language, None)  # English shouts turn up in every stream
 
-    def best(self, spans: Ints, scores: Floats) -> int | None:
+    def best(self, spans: Int64s, scores: Float64s) -> int | None:
         """The top span that is in the language, if any scores above 0. Those that are not get a score of 0."""
         for _ in range(MOST_REJECTS if len(scores) else 0):
             if scores[best := int(scores.argmax())] <= 0:

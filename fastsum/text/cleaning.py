@@ -1,29 +1,40 @@
-"""Turns the few stretches of bytes that are shown into text for readers."""
+"""Turns a post's text, or part of it, into one line for readers."""
 
 import re
 
 from fastsum.read import plain_text
 
 _GARBLED = re.compile("[ÂÃâðï][\x80-\xbf\u0152-\u2122]|[ÂÃ] ")
-_MARKUP_SIGN = re.compile(r"[*~^`\\\[>]|__")
+_MARKUP_SIGN = re.compile(r"[*^`\\\[>]|__|!<")
+# Each part has a longest length, so that time stays linear. "~~" is kept, since it says that words are struck through.
 _MARKUP = re.compile(
     r"!\[[^\]\n]{0,100}\]\([^)\s]{0,500}\)"  # an image
     r"|\[([^\]\n]{0,300})\]\([^)\s]{0,500}\)"  # a link, whose words stay
-    r"|\*{2,}|~~|__|>!|!<|`|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\^(?=[\w(])|\\(?=[^\w\s])|^\s*>+",
-    re.MULTILINE,
+    r"|(?<![\w*\\])(\*{1,3}|__)(?=[^\s*])([^*\n]{1,300}?)(?<=\S)\2(?!\w)"  # emphasis; a lone star, as in "75*", stays
+    r"|(?<![\w*])\*{2,3}(?=\w)|(?<=[.!?])\*{2,3}|(?<=\w\w)\*\*(?![\w*])"  # bold whose other end is in another sentence
+    r"|>!|!<|(?<!\w)`|`(?!\w)|\\(?=[^\w\s])"
+    r"|(?<![^\W_])\^(?=[\w(])"  # small print, but not a power
 )
-_LOOSE_END = " #@([{“‘¿¡-–—:;,|/&*~<>=+•·→»«_^\\"
+_QUOTED_LINE = re.compile(r"^ ?(?:> ?)++(?![\d!.:<=])(.+)", re.MULTILINE)
 
 
 def readable(text: str, repost: bool = False) -> str:
-    """One line, without entities, mojibake or forum markup."""
+    """Without entities, mojibake or forum markup. A line that quotes someone with ">" gets quotation marks."""
     if repost or "&" in text:
         text = plain_text(text, repost)
     if not text.isascii() and _GARBLED.search(text):
         text = _mended(text)
     if _MARKUP_SIGN.search(text):
-        text = _MARKUP.sub(lambda found: found[1] or "", text)
+        text = _MARKUP.sub(_words_within, _QUOTED_LINE.sub(lambda line: quoted(line[1].strip()), text))
     return " ".join(text.split())
+
+
+def quoted(text: str) -> str:
+    return text if not text or (text[0] in '"“„«「『' and text[-1] in '"”“»」』') else f"“{text}”"
+
+
+def _words_within(markup: re.Match[str]) -> str:
+    return _MARKUP.sub(_words_within, markup[1] or markup[3] or "")
 
 
 def _mended(text: str) -> str:
@@ -32,16 +43,4 @@ def _mended(text: str) -> str:
         import ftfy
 
         return ftfy.fix_encoding(text)
-    return text
-
-
-def excerpt(post: bytes, start: int, end: int) -> str:
-    """The sentence whose first word begins at `start`, where the next word begins at `end`."""
-    while start and post[start - 1] in b'#"(':
-        start -= 1
-    for opener in ("“".encode(), "¡".encode(), "¿".encode()):
-        start -= len(opener) if post.endswith(opener, 0, start) else 0
-    text = readable(post[start:end].decode(errors="ignore")).rstrip(_LOOSE_END).removesuffix(" '")
-    if text.count('"') % 2 or text.count("“") != text.count("”") or text.count("(") != text.count(")"):
-        text = text.lstrip('"“(').rstrip('"”)]:;' + _LOOSE_END)
     return text

@@ -16,6 +16,7 @@ from fastsum.text.language.languages import ANY, NUMBERS, UNKNOWN, Language
 from fastsum.text.language.main_language import main_language
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.noise.copies import judge_copies
+from fastsum.text.showing import word_at
 
 
 def _author_hashes(selections: list[Selection]) -> Int64s:
@@ -100,6 +101,11 @@ class Posts:
     @cached_property
     def kinds(self) -> Int64s:
         return self.lexicon.kinds_in(self.tokens, self.texts)
+
+    def word(self, post: int, token: int) -> str:
+        """The whole word that one of a post's tokens belongs to, as readers are shown it."""
+        spelling = self.vocabulary[self.tokens.ids.item(token)]
+        return word_at(self.texts.encoded(post), self.tokens.positions.item(token), spelling, self.language)
 
     def between(self, start: int, end: int) -> slice:
         return slice(*self.time.searchsorted((start, end)).tolist())

@@ -1,7 +1,6 @@
 import pytest
 
 from fastsum.text.cleaning import readable
-from tests.making import window_of
 
 
 @pytest.mark.parametrize(
@@ -9,23 +8,13 @@ from tests.making import window_of
     [
         ("fish &amp; chips", "fish & chips"),
         ("JosÃ© donâ€™t", "José don't"),
-        ("&gt; **Quillo** is *out*, see [this](https://example.com) ![gif](giphy|x)", "Quillo is out, see this"),
-        ("2 * 3 > 5, São Paulo,\n@fan_one_", "2 * 3 > 5, São Paulo, @fan_one_"),
+        ("**Quillo** is *out*, see [this](https://example.com) ![gif](giphy|x)", "Quillo is out, see this"),
+        ("2 * 3 > 5, São Paulo,\n@fan__one__", "2 * 3 > 5, São Paulo, @fan__one__"),
+        ("Quillo 75* and Okrelle 12*, 2^10 runs ^(maybe)", "Quillo 75* and Okrelle 12*, 2^10 runs (maybe)"),
+        ("a ~~red~~ yellow card, f*** it", "a ~~red~~ yellow card, f*** it"),
+        ("&gt; Quillo is out\n\nNo, he is not", "“Quillo is out” No, he is not"),
+        (">90% of the ball", ">90% of the ball"),
     ],
 )
 def test_readable(stored, shown):
     assert readable(stored).replace("’", "'") == shown
-
-
-@pytest.mark.parametrize(
-    ("post", "sentence"),
-    [
-        ("#final Wow. Quillo scores at last! #goal #final", "Quillo scores at last!"),
-        ("RT @fan: A late goal for #Solvenna #final", "A late goal for #Solvenna"),
-        ('Ha. "That was a fine save," he said', '"That was a fine save," he said'),
-        ("Oh. ¿Cómo dejan solo a Quillo? ¡Ay!", "¿Cómo dejan solo a Quillo?"),
-    ],
-)
-def test_longest_sentence_as_shown(post, sentence):
-    window = window_of([post])
-    assert [window.text(span) for span in window.sentences()] == [sentence]

@@ -1,0 +1,40 @@
+"""Tells a slur, or a description of a suspect by race, nationality or religion, which must never lead a moment.
+
+Such descriptions spread fast in a crisis, are often wrong, and put innocent people at risk.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from fastsum.text.tokenizer.marks import ORIGIN, SLUR
+from fastsum.text.word_lists import sections
+
+REACH = 6  # words between an origin and the accused: "the suspect is said to be a Saudi"
+
+
+@cache
+def _words(kind: str) -> frozenset[str]:
+    return frozenset(sections("suspects")[kind].split())
+
+
+def describes_suspect(words: Sequence[str], marks: Sequence[int]) -> bool:
+    """For a sentence's tokens. Only one with a token marked SLUR or ORIGIN can.
+
+    The origin must stand near a word for someone accused ("Saudi suspect"), beside one for looks ("dark-skinned"), or
+    before one for a person in a sentence about a pursuit ("police are looking for a black man").
+    """
+    for place, mark in enumerate(marks):
+        if mark & SLUR:
+            return True
+        if not mark & ORIGIN or _any("others", words[place + 1 : place + 2]):  # "French police", "White House"
+            continue
+        start, end = max(place - REACH, 0), place + REACH + 1
+        if _any("accused", words[start:end]) or _any("looks", words[max(place - 1, 0) : place + 2]):
+            return True
+        if _any("people", words[place + 1 : place + 3]) and _any("pursuit", words):
+            return True
+    return False
+
+
+def _any(kind: str, words: Sequence[str]) -> bool:
+    return not _words(kind).isdisjoint(words)
