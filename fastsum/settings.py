@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from fastsum.errors import InputError
+from fastsum.languages import AUTO, CHOICES
 from fastsum.methods import DETECTORS, METHODS, RANKERS
-from fastsum.text.language.languages import AUTO, CHOICES
 
 Location = str | PathLike[str]
 

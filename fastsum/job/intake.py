@@ -12,9 +12,9 @@ from fastsum.job.method import Method
 from fastsum.job.request import Request
 from fastsum.kernels.arrays import Bools, Bytes, Int64s, adjoin, take_rows, to_numpy
 from fastsum.kernels.strings import locate
+from fastsum.languages import number_of
 from fastsum.read import Batch
 from fastsum.store.runs import SEVERAL, MixedBatch, Run
-from fastsum.text.language.languages import number_of
 from fastsum.text.lexicon import Lexicon
 
 _STRING_COLUMNS = ("text", "author", "id", "language")

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 import Stemmer
 
 from fastsum.kernels.arrays import Float64s, Int32s, Int64s
+from fastsum.languages import ANY, STEMMED
 from fastsum.moments.slices import Event
 from fastsum.sentences.counts import WordCounter
 from fastsum.sentences.spans import Span, longest_sentences, whole_posts
 from fastsum.settings import Settings
 from fastsum.text.excerpts import excerpt
 from fastsum.text.language.detectors import LanguageDetector
-from fastsum.text.language.languages import ANY, STEMMED
 from fastsum.text.language.main_language import prose_of
 from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS
 from fastsum.text.posts import Posts

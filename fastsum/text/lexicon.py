@@ -7,7 +7,7 @@ import numpy as np
 
 from fastsum.kernels.arrays import Int32s, Int64s, strings
 from fastsum.kernels.strings import Strings, locate
-from fastsum.text.language.languages import Language
+from fastsum.languages import Language
 from fastsum.text.language.marking import STOP_IN, Marker, language_set
 from fastsum.text.phrases import NO_MATCH, Phrases
 from fastsum.text.terms import Terms

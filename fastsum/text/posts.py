@@ -7,12 +7,12 @@ import numpy as np
 from fastsum.kernels.arrays import Bools, Bytes, Int64s, to_numpy
 from fastsum.kernels.fingerprints import fingerprints
 from fastsum.kernels.strings import Strings, locate
+from fastsum.languages import ANY, NUMBERS, UNKNOWN, Language
 from fastsum.store.flags import REPOST
 from fastsum.store.rows import AUTHOR, FINGERPRINT, FLAGS, TIME, in_content_order
 from fastsum.store.runs import Selection
 from fastsum.text.content import Content, content_of
 from fastsum.text.language.detectors import choose_detector
-from fastsum.text.language.languages import ANY, NUMBERS, UNKNOWN, Language
 from fastsum.text.language.main_language import main_language
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.noise.copies import judge_copies

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import click
 
 from fastsum.errors import InputError
-from fastsum.text.language.languages import CODES, number_of
+from fastsum.languages import CODES, number_of
 
 MODELS = ("lid.176.bin", "lid.176.ftz")
 FOLDER_VARIABLE = "FASTSUM_LANGUAGE_MODEL"

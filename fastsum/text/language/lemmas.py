@@ -6,7 +6,7 @@ from threading import Lock
 
 import Stemmer
 
-from fastsum.text.language.languages import STEMMED
+from fastsum.languages import STEMMED
 
 _LOCK = Lock()  # neither the stemmer nor the loading of a dictionary is safe on two threads
 

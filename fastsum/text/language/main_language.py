@@ -6,8 +6,8 @@ import numpy as np
 
 from fastsum.kernels.arrays import Bytes, Int64s, ranges
 from fastsum.kernels.strings import Strings
+from fastsum.languages import ANY, AUTO, CODES, NUMBERS, UNKNOWN, Language
 from fastsum.text.language.detectors import LanguageDetector
-from fastsum.text.language.languages import ANY, AUTO, CODES, NUMBERS, UNKNOWN, Language
 from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.tokenizer.marks import CAPITAL, OPENS, STOP

@@ -13,7 +13,7 @@ from fastsum.kernels.arrays import Bytes, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.strings import Strings
 from fastsum.kernels.vector import lowest_bit
-from fastsum.text.language.languages import NUMBERS, UNKNOWN, Language
+from fastsum.languages import NUMBERS, UNKNOWN, Language
 from fastsum.text.language.scripts import LAST_LETTER, SCRIPTS, script_table
 from fastsum.text.tokenizer.characters import decode
 from fastsum.text.tokenizer.marks import FOREIGN, HASHTAG, NATIVE, NOT_PROSE, NUMBER, STOP
