@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Ints
+from fastsum.kernels.arrays import Bools, Int64s
 from fastsum.sentences.counts import WordCounts
 from fastsum.sentences.spans import tokens_of, whole_posts
 from fastsum.sentences.windows import Scene
@@ -22,7 +22,7 @@ class Corpus(NamedTuple):
     holding: Counter[str]
 
 
-def narrow(scene: Scene, number: int, keyword_filter: int, corpus: Corpus | None) -> Ints:
+def narrow(scene: Scene, number: int, keyword_filter: int, corpus: Corpus | None) -> Int64s:
     rows = scene.rows[number]
     if scene.settings.sides:
         rows = rows[scene.shared(_on_side)[rows]]
@@ -47,7 +47,7 @@ def _documents(scene: Scene) -> list[WordCounts]:
     return [scene.counter.count(whole_posts(scene.posts.tokens, rows), UNTELLING) for rows in scene.rows]
 
 
-def _holding(scene: Scene) -> Ints:
+def _holding(scene: Scene) -> Int64s:
     return np.bincount(np.concatenate([np.empty(0, int), *(counts.words for counts in scene.shared(_documents))]))
 
 
@@ -58,7 +58,7 @@ def corpus_of(scene: Scene) -> Corpus:
     return Corpus(len(scene.events), Counter(dict(counts)))
 
 
-def _with_top_words(scene: Scene, number: int, rows: Ints, top: int, corpus: Corpus | None) -> Ints:
+def _with_top_words(scene: Scene, number: int, rows: Int64s, top: int, corpus: Corpus | None) -> Int64s:
     counts = scene.shared(_documents)[number]
     if corpus:  # the moment itself is one more document, so that a new word has a finite IDF
         holding = 1 + np.array([corpus.holding[word] for word in scene.posts.vocabulary.spell(counts.words)])

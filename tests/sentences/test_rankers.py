@@ -153,6 +153,12 @@ def test_ltc_gives_the_posts_nearest_the_centre_in_order_of_time():
     assert told(centroid, texts, 2, frequency_cut=3) == [texts[0], texts[4]]
 
 
+@pytest.mark.parametrize("distance", ["euclidean", "cosine", "manhattan"])
+def test_ltc_passes_over_a_shout_that_lies_nearest_the_centre(distance):
+    texts = ["Solvenna!!!"] * 12 + ["Quillo scores for Solvenna"] * 8 + ["pies", "rain", "drums"] * 3
+    assert told(centroid, texts, 1, frequency_cut=3, distance=distance)[0].startswith("Quillo")
+
+
 def test_ltc_roots_and_cut():
     assert roots(["ran", "running", "feet", "generously"], "en") == ["run", "run", "foot", "generous"]
     assert [centroid.frequency_cut(posts) for posts in (226_109, 22_611, 100)] == [151, 15, 3]

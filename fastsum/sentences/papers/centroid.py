@@ -6,14 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from fastsum.clock import MINUTE
-from fastsum.kernels.arrays import Ints
+from fastsum.kernels.arrays import Int32s, Int64s
 from fastsum.sentences.papers.sparse import DISTANCES, Centres, k_means, rows_of
 from fastsum.sentences.spans import Span, quotable_posts, whole_posts
 from fastsum.sentences.windows import MOST_REJECTS, Scene, Window
 from fastsum.text.language.lemmas import roots
 from fastsum.text.tokenizer.marks import NO_CONTENT
 
-PAPER_CUT, PAPER_POSTS, LEAST_CUT = 151, 226_109, 3
+PAPER_CUT, PAPER_POSTS = 151, 226_109  # the paper kept the words with this many uses, among this many posts
+LEAST_CUT = 3
+FULLEST_SHARE = 0.25  # of the posts, by the weight of their words: those that may stand for a cluster
 RARE_FORM = 8  # a spelling with under an eighth of the cut is not looked up, as it could hardly lift its root over it
 
 
@@ -21,7 +23,7 @@ def frequency_cut(posts: int) -> int:
     return max(round(PAPER_CUT * posts / PAPER_POSTS), LEAST_CUT)
 
 
-def _features(scene: Scene, spans: Ints) -> Ints:
+def _features(scene: Scene, spans: Int64s) -> Int32s:
     """For each word, the number of its root if that is frequent, else -1."""
     counts = scene.counter.count(spans, NO_CONTENT)
     cut = scene.settings.frequency_cut or frequency_cut(len(spans))
@@ -36,8 +38,11 @@ def _features(scene: Scene, spans: Ints) -> Ints:
     return features
 
 
-def _clusters(scene: Scene) -> list[Ints]:
-    """Each moment's posts, the nearest to its centre first."""
+def _clusters(scene: Scene) -> list[Int64s]:
+    """Each moment's posts, the nearest to its centre first, but the fullest before all others.
+
+    A post that is only the cluster's top word is nearer than any that says what happened.
+    """
     posts, settings = scene.posts, scene.settings
     spans = quotable_posts(posts.tokens, np.unique(np.concatenate(scene.rows)))
     around = spans[:, 0]
@@ -45,14 +50,14 @@ def _clusters(scene: Scene) -> list[Ints]:
     origin, unit = scene.events[0].time, settings.time_scale * MINUTE
     rows = rows_of(posts.tokens, spans, NO_CONTENT, features, (posts.time[around] - origin) / unit)
     # Without IDF, the tags that the posts were collected by decide every distance.
-    rows = rows.weighted(np.log(len(spans) / np.bincount(rows.columns))).at_unit_length()
+    rows = rows.weighted(np.log(len(spans) / np.bincount(rows.columns)))
+    weights = rows.lengths()
+    is_slight = weights < (np.quantile(weights, 1 - FULLEST_SHARE) if len(weights) else 0)
     peaks = np.array([(event.time - origin) / unit for event in scene.events])
     centres = Centres(np.zeros((features.max(initial=0) + 1, len(peaks))), peaks)
-    nearest, distances = k_means(rows, centres, DISTANCES[settings.distance])
-    order = np.lexsort((distances, nearest))
-    order = order[
-        np.diff(rows.starts)[order] > 0
-    ]  # a post with no frequent word is near every centre, and says nothing
+    nearest, distances = k_means(rows.at_unit_length(), centres, DISTANCES[settings.distance])
+    order = np.lexsort((distances, is_slight, nearest))
+    order = order[np.diff(rows.starts)[order] > 0]  # a post with no frequent word says nothing
     return [around[order[a:b]] for a, b in pairwise(np.searchsorted(nearest[order], np.arange(len(peaks) + 1)))]
 
 
