@@ -155,7 +155,7 @@ def test_ltc_gives_the_posts_nearest_the_centre_in_order_of_time():
 
 @pytest.mark.parametrize("distance", ["euclidean", "cosine", "manhattan"])
 def test_ltc_passes_over_a_shout_that_lies_nearest_the_centre(distance):
-    texts = ["Solvenna!!!"] * 12 + ["Quillo scores for Solvenna"] * 8 + ["pies", "rain", "drums"] * 3
+    texts = ["Solvenna!!!"] * 12 + ["Quillo scores for Solvenna"] * 8 + ["pies"] * 9
     assert told(centroid, texts, 1, frequency_cut=3, distance=distance)[0].startswith("Quillo")
 
 
