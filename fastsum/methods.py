@@ -18,6 +18,7 @@ class Part(NamedTuple):
     flagged_posts: bool = False  # it reads replies and posts with links, even if the method never quotes them
     keyword_filter: int = 0  # its default for that option
     sample_rate: int | None = None  # a detector's: `Slice.posts` has about so many a minute, if `max_rate` is not lower
+    repost_rate: int | None = None  # a detector's: and so many reposts besides, even if the method never quotes them
     margins: Margins | None = None  # a detector's, if it counts in posts; otherwise they are minutes of its stretch
 
 

@@ -32,7 +32,7 @@ from fastsum.text.lexicon import Lexicon, shared_lexicon
 from fastsum.text.word_index import BLOCKS, Query, index_of
 from fastsum.threads import in_order
 
-MEMORY_BUDGET = 768 << 20  # bytes of posts held; the rest, and their index, are mapped from a temporary file
+MEMORY_BUDGET = 512 << 20  # bytes of posts held; the rest, and their index, are mapped from a temporary file
 SEARCHES_KEPT = 4  # so that turning a page does not search again
 MOST_STEPS = 1_000_000
 
@@ -114,7 +114,7 @@ class Archive:
         width = round(seconds * SECOND)
         counts = np.zeros(max(-((start - end) // width), 0), np.int64)
         for some in self._search(request, ""):
-            steps = (some.numbers.time[some.rows] - start) // width
+            steps = (some.times() - start) // width
             counts[steps.min() : steps.max() + 1] += np.bincount(steps - steps.min())
         return Volume(to_datetime(start), timedelta(milliseconds=width), tuple(counts.tolist()))
 
@@ -136,7 +136,10 @@ class Archive:
 
     def _read(self, batches: Iterable[Batch]) -> None:
         def run_of(batch: Batch) -> tuple[Run, tuple[tuple[int, int], ...]]:
-            return Run(batch, blank=0 if self._request.in_files else None), batch.withheld
+            run = Run(batch)
+            if self._request.in_files:
+                run.compact()
+            return run, batch.withheld
 
         threads = self._request.settings.threads
         for run, withheld in in_order(run_of, gathered(batches), threads, ahead=2):

@@ -1,5 +1,6 @@
 """Takes batches into a store, leaving out the posts that the settings exclude."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from fastsum.kernels.strings import locate
 from fastsum.languages import number_of
 from fastsum.read import Batch
 from fastsum.store.runs import SEVERAL, MixedBatch, Run
+from fastsum.store.sampling import sample
 from fastsum.text.lexicon import Lexicon
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
@@ -32,6 +34,10 @@ class Intake:
             return []
         return [notice for notice in batch.withheld if self.request.since <= notice[0] < self.request.until]
 
+    @property
+    def filters(self) -> bool:
+        return bool(self.method.lexicon.keywords) or (self.request.since, self.request.until) != (-math.inf, math.inf)
+
     def wanted(self, batch: Batch) -> tuple[Int64s, Counter[str]]:
         """The rows to keep, and the number of the others by reason."""
         rows = np.flatnonzero((batch.time >= self.request.since) & (batch.time < self.request.until))
@@ -42,10 +48,16 @@ class Intake:
             rows = rows[matching]
         return rows, dropped
 
-    def run(self, batch: Batch, written: Int64s | None = None, *, blank: bool = False) -> Run:
-        """With `blank`, the text that the method will not use is left out, at the cost of copying the rest."""
+    def run(self, batch: Batch, written: Int64s | None = None) -> Run:
         labels = None if batch.language is None else _language_numbers(batch.language)
-        return Run(replace(batch, language=None), labels, written, blank=self.method.skipped_flags if blank else None)
+        return Run(replace(batch, language=None), labels, written)
+
+    def trim(self, run: Run) -> None:
+        """Let go of the text that no sample will take. The rest is copied, so this is worth it only to save memory."""
+        if whole := run.select(run.census.minutes[:1], run.census.minutes[-1:] + 1):
+            # A minute has at least the posts that one file shows, and a larger crowd only lowers each one's chance.
+            known = run.census.take(slice(0 if run.origin == SEVERAL else None))
+            run.compact(sample(whole, self.method.sampling.chances(known)).rows)
 
 
 def _language_numbers(labels: pa.Array) -> Bytes:

@@ -21,6 +21,7 @@ from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
 from fastsum.store import Store
 from fastsum.store.flags import KIND_FLAGS, REPOST
+from fastsum.store.sampling import Sampling
 from fastsum.summary import Moment, Sentence
 from fastsum.text.language.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
@@ -56,20 +57,19 @@ class Method:
         default_filter = KEYWORD_FILTER if settings.keyword_corpus else ranker.keyword_filter
         self.keyword_filter = default_filter if settings.keyword_filter is None else settings.keyword_filter
         self.all_posts = detector.all_posts or ranker.all_posts
-        self.sample_rate = min(detector.sample_rate or settings.max_rate, settings.max_rate)
         self.margins = detector.margins
         self.flagged = {kind: KIND_FLAGS[kind] for kind in self.drops if kind in KIND_FLAGS}
         # Posts that neither the detector nor the ranker will use need not be kept or tokenized.
-        skippable = REPOST if detector.flagged_posts or ranker.flagged_posts else ~0
-        self.skipped_flags = sum(self.flagged.values()) & skippable
+        skipped = 0 if detector.flagged_posts or ranker.flagged_posts else sum(self.flagged.values()) & ~REPOST
+        rate = min(detector.sample_rate or settings.max_rate, settings.max_rate)
+        self.sampling = Sampling(rate, detector.repost_rate or (0 if "repost" in self.drops else None), skipped)
         self.language = choose_detector(settings.language_model)
         terms = load_terms(settings.terms)
         self.lexicon = shared_lexicon(settings.language, settings.spam, settings.keywords, settings.sides, terms)
 
     def slice(self, store: Store, first_minute: int, end_minute: int, start: int, end: int, **more: Any) -> Slice:
         """One that samples and tokenizes as this method needs."""
-        needs = self.lexicon, self.settings.max_rate, self.sample_rate, self.skipped_flags
-        return Slice(first_minute, end_minute, start, end, store, *needs, live=self.live, **more)
+        return Slice(first_minute, end_minute, start, end, store, self.lexicon, self.sampling, live=self.live, **more)
 
     def events(self, part: Slice) -> list[Event]:
         events = sorted(self.detect(part, self.settings), key=lambda event: event[:3])

@@ -9,7 +9,7 @@ from fastsum.summary import Counts
 
 FILTERS = ("keyword", "time_range", "where")  # reasons to drop a post that the user asked for
 HARMLESS = (*FILTERS, "duplicate", "repost")  # these lose nothing that was wanted, unless they leave too few
-NOTABLE_LOSS = 0.25  # of the wanted posts, a share whose loss may be why nothing was found
+NOTABLE_LOSS = 0.5  # of the wanted posts, a share whose loss may be why nothing was found
 
 
 def why_nothing(settings: Settings, counts: Counts, unseen: Counter[str], events: int) -> str:

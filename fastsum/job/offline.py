@@ -35,8 +35,10 @@ def _fill(
     store: Store, batches: Iterable[Batch], log: ReadLog, intake: Intake, head_start: HeadStart | None = None
 ) -> None:
     def take(batch: Batch) -> tuple[Run, Counter[str], list[tuple[int, int]]]:
-        rows, dropped = intake.wanted(batch)
-        run = intake.run(select(batch, rows), blank=intake.request.owns_text and store.size > ROOMY_BYTES)
+        rows, dropped = intake.wanted(batch) if intake.filters else (None, Counter())
+        run = intake.run(batch if rows is None else select(batch, rows))
+        if intake.request.owns_text and store.size > ROOMY_BYTES:
+            intake.trim(run)
         return run, dropped, intake.withheld(batch)
 
     for run, dropped, withheld in in_order(take, gathered(batches), intake.request.settings.threads, ahead=2):

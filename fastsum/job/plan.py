@@ -17,8 +17,7 @@ from fastsum.store.census import Census
 
 # A slice's memory is bounded by its posts, without the margins:
 SLICE_POSTS = 200_000  # in its sample
-CLOSER_LOOK = 4  # times as many at the full rate, since only some of its spans are tokenized at that rate
-UNSAMPLED = 16  # times as many in all, of which only the times are loaded
+UNSAMPLED = 16  # times as many in all, which are only counted
 
 # For a detector that counts in minutes:
 SLICE_MINUTES = 30 * DAY  # so that its arrays stay small in a recording that spans years
@@ -32,7 +31,7 @@ def plan_slices(store: Store, method: Method) -> list[Slice]:
     volume, number = store.volume(), 0
     for stretches in stretches_by_episode(volume):
         episode = volume.within(stretches[0].first, stretches[-1].end)
-        sampled = np.append(0, np.cumsum(np.minimum(episode.without(method.skipped_flags), method.sample_rate)))
+        sampled = np.append(0, np.cumsum(method.sampling.sizes(episode)))
         for stretch in stretches:
             busy = stretch if method.margins else busy_period(episode.within(*stretch))
             for core in _cores(episode, stretch, method):
@@ -50,9 +49,7 @@ def plan_slices(store: Store, method: Method) -> list[Slice]:
 def _cores(episode: Census, stretch: Period, method: Method) -> Iterator[Period]:
     """Parts of the stretch with about equal work."""
     census = episode.within(*stretch)
-    crowds = census.without(method.skipped_flags)
-    full = np.minimum(crowds, method.settings.max_rate)
-    load = np.cumsum(np.max([np.minimum(full, method.sample_rate), full // CLOSER_LOOK, crowds // UNSAMPLED], axis=0))
+    load = np.cumsum(np.maximum(method.sampling.sizes(census), census.posts // UNSAMPLED))
     parts = max(-(-load[-1] // SLICE_POSTS), 1)
     cuts = {0, *load.searchsorted(load[-1] * np.arange(1, parts) // parts).tolist()}
     if not method.margins:

@@ -49,7 +49,7 @@ class SliceSummary:
 
 def find_scene(method: Method, part: Slice) -> tuple[Scene, dict[str, Bools]]:
     events = [event for event in method.events(part) if part.core[0] <= event.time < part.core[1]]
-    posts = part.posts_in([(event.start, event.end) for event in events], with_sample=method.all_posts)
+    posts = part.posts if method.all_posts else part.posts_in((event.start, event.end) for event in events)
     return method.scene(posts, events, np.full(len(posts), True))
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from time import thread_time
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,10 +12,9 @@ from fastsum.clock import MINUTE
 from fastsum.kernels.arrays import Float64s, Int64s
 from fastsum.settings import Settings
 from fastsum.store import Store
-from fastsum.store.flags import REPOST
 from fastsum.store.rows import count_posts
 from fastsum.store.runs import Selection
-from fastsum.store.sampling import ALL, NEVER, Crowds, Rates, rates_of, sample
+from fastsum.store.sampling import Chances, Sampling, sample
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.posts import Posts
 
@@ -41,9 +39,7 @@ class Slice:
     end: int  # up to here
     store: Store = field(repr=False)
     lexicon: Lexicon = field(repr=False)
-    max_rate: int  # posts a minute, in `posts_in`
-    sample_rate: int  # and in `posts`
-    skipped_flags: int = 0  # posts with any of these flags are not tokenized
+    sampling: Sampling
     core: tuple[int, int] = (0, 0)  # the times without the margins: it tells the moments between them
     stretch: int = 0  # the number of its stretch
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
@@ -62,67 +58,59 @@ class Slice:
         return self.store.within(*minutes).volume().dense(*minutes)
 
     @cached_property
-    def times(self) -> Int64s:
-        """Of all its posts but reposts, in order. Nothing is sampled or tokenized for this."""
-        rates = rates_of(self.start, self.end, ALL)
-        own = (sample(selection, self._crowds, rates, REPOST) for selection in self._select(rates))
-        times = np.concatenate([np.empty(0, np.int64), *(some.numbers.time.take(some.rows) for some in own)])
-        return times if (times[1:] >= times[:-1]).all() else np.sort(times)
+    def posts(self) -> Posts:
+        """Its posts, tokenized: of a crowded minute, a sample."""
+        return self.posts_in([(self.start, self.end)])
 
     @cached_property
-    def posts(self) -> Posts:
-        """Its posts, tokenized. Of a minute with more than `sample_rate`, about that many."""
-        return self._load(rates_of(self.start, self.end, self.sample_rate))
+    def stands_for(self) -> Float64s:
+        """How many posts each of `posts` stands for, with those not sampled or withheld. A repost counts once."""
+        posts, lag = self.posts, int(self.live)
+        weights = self._chances.weights(posts.time)
+        recorded = self.store.within(self.start // MINUTE - lag, self.end // MINUTE + 1)
+        if len(recorded.withheld) and len(posts):
+            held, volume, minutes = recorded.census, recorded.volume(), posts.time // MINUTE - lag
+            scale = volume.posts[volume.minutes.searchsorted(held.minutes)] / held.posts
+            places = held.minutes.searchsorted(minutes)
+            weights *= np.where(held.minutes[places] == minutes, scale[places], 1)
+        return np.where(posts.reposts, 1, weights)
 
-    def posts_in(self, spans: Iterable[tuple[int, int]], *, with_sample: bool = False) -> Posts:
-        """The posts in these spans of time, up to `max_rate` a minute. `with_sample` adds those of `posts`."""
-        if with_sample and min(self._crowds.posts.max(), self.max_rate) <= self.sample_rate:
-            return self.posts
-        return self._load(rates_of(self.start, self.end, self.sample_rate * with_sample, spans, self.max_rate))
-
-    def weights(self, posts: Posts) -> Float64s:
-        """For the result of `posts` or `posts_in`: how many posts each one stands for, which is 1 or more."""
-        return self._crowds.weights(posts.time, self._rates[posts])
+    def posts_in(self, spans: Iterable[tuple[int, int]]) -> Posts:
+        """Those of `posts` that are in these spans of time. The others are not tokenized."""
+        begun, selections = thread_time(), []
+        starts, ends = np.sort(np.ceil([*spans]).reshape(-1, 2).clip(self.start, self.end).astype(np.int64).T)
+        starts[1:] = np.maximum(starts[1:], ends[:-1])
+        edges = np.stack([starts, ends], 1).ravel()
+        for whole in self._select(starts, ends):
+            if len((some := sample(whole, self._chances, edges)).rows):
+                selections.append(some.unmapped() if 2 * len(some.rows) < len(whole.rows) else some)
+        posts = Posts(selections, self.lexicon)
+        self.loading_seconds += thread_time() - begun
+        return posts
 
     def count(self, events: list[Event]) -> tuple[list[int], Int64s]:
         """Of all its posts, tokenized or not: those of each event, and those in the core with each flag value."""
-        selections = self._select(rates_of(self.start, self.end, ALL))
+        selections = self._select(np.array([self.start]), np.array([self.end]))
         return count_posts(selections, [(event.start, event.end) for event in events], *self.core)
 
     def standing_for(self, starts: Int64s, width: int, loaded: Int64s) -> Float64s:
         """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""
-        weights = self._crowds.weights(starts, rates_of(self.start, self.end, self.sample_rate))
         time, withheld = self.store.withheld.T
         inside = (time >= starts[0]) & (time < starts[-1] + width)
         held_back = np.bincount((time[inside] - starts[0]) // width, withheld[inside], len(starts))
-        return loaded * weights + held_back
+        return loaded * self._chances.weights(starts) + held_back
 
     @cached_property
-    def _crowds(self) -> Crowds:
+    def _chances(self) -> Chances:
         lag = int(self.live)  # a minute's own size is not known until it ends, so that of the one before stands in
         census = self.store.census.within(self.start // MINUTE - lag, self.end // MINUTE + 1)
-        return Crowds(np.append(census.minutes + lag, NEVER), np.append(census.without(self.skipped_flags), 0))
+        return self.sampling.chances(census._replace(minutes=census.minutes + lag))
 
-    @cached_property
-    def _rates(self) -> WeakKeyDictionary[Posts, Rates]:
-        return WeakKeyDictionary()
-
-    def _select(self, rates: Rates) -> Iterator[Selection]:
-        """The whole minutes in which any posts are wanted."""
-        wanted = np.flatnonzero((rates.posts > 0) & (rates.edges[1:] > rates.edges[:-1]))
-        firsts, ends = rates.edges[wanted] // MINUTE, -(-rates.edges[wanted + 1] // MINUTE)
+    def _select(self, starts: Int64s, ends: Int64s) -> Iterator[Selection]:
+        """The whole minutes that these spans of time, which do not overlap, reach into."""
+        firsts, ends = starts // MINUTE, -(-ends // MINUTE)
         firsts[1:] = np.maximum(firsts[1:], ends[:-1])
         return self.store.select(firsts, ends)
-
-    def _load(self, rates: Rates) -> Posts:
-        start, selections = thread_time(), []
-        for whole in self._select(rates):
-            if len((some := sample(whole, self._crowds, rates, self.skipped_flags)).rows):
-                selections.append(some.unmapped() if 2 * len(some.rows) < len(whole.rows) else some)
-        posts = Posts(selections, self.lexicon)
-        self._rates[posts] = rates
-        self.loading_seconds += thread_time() - start
-        return posts
 
 
 Detector = Callable[[Slice, Settings], Iterable[Event]]

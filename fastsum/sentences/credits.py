@@ -1,5 +1,6 @@
 """Who wrote the posts that are shown, and when."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -15,6 +16,8 @@ from fastsum.store.runs import Selection
 from fastsum.summary import Sentence
 from fastsum.text.cleaning import readable
 from fastsum.text.posts import Posts
+
+REPOSTED_NAME = re.compile(r"RT @([\w.-]*\w)", re.ASCII)
 
 
 @kernel
@@ -50,11 +53,19 @@ def _sentence(text: str, time: int, platform: str | None, id: int | str | None, 
     return Sentence(text, to_datetime(time), id, author, permalink(platform, id) if id and platform else None)
 
 
+def _reposted(text: str, time: int, whole: str) -> Sentence:
+    """The words are not the reposter's. All that is known of their own post is the name in "RT @name:", if that."""
+    named = REPOSTED_NAME.match(whole)
+    return Sentence(text, to_datetime(time), author=named[1] if named else None)
+
+
 def whole_posts(selections: Sequence[Selection], places: Int64s) -> list[Sentence]:
     """Those at these places in the selections' rows, joined."""
     rows = _values(selections, places, "id", "author", "time", "text", "flags")
     return [
-        _sentence(readable(text, bool(flags & REPOST)), time, platform, id, author)
+        _reposted(readable(text, True), time, text)
+        if flags & REPOST
+        else _sentence(readable(text), time, platform, id, author)
         for platform, id, author, time, text, flags in rows
     ]
 
@@ -67,7 +78,11 @@ def quote(posts: Posts, said: Sequence[tuple[int, str]]) -> list[Sentence]:
         _find_twins(posts.time, posts.fingerprint, posts.author, firsts, ends)
     sources = iter(_values(posts.selections, posts.order[ranges(firsts, ends)], "id", "author", "written"))
     sentences = []
-    for (_, text), time, twins in zip(said, times, (ends - firsts).tolist(), strict=True):
+    for (post, text), time, twins in zip(said, times, (ends - firsts).tolist(), strict=True):
         platform, id, author, written = min(islice(sources, twins), key=lambda row: (not row[1], str(row[1])))
-        sentences.append(_sentence(text, time if written is None else written, platform, id, author))
+        time = time if written is None else written
+        if posts.reposts[post]:
+            sentences.append(_reposted(text, time, posts.texts.encoded(post).decode()))
+        else:
+            sentences.append(_sentence(text, time, platform, id, author))
     return sentences

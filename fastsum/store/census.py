@@ -28,10 +28,6 @@ class Census(NamedTuple):
     def take(self, which: slice | Bools | Int64s) -> "Census":
         return Census(self.minutes[which], self.posts[which], self.reposts[which])
 
-    def without(self, flags: int) -> Int64s:
-        """The posts of each minute, without the reposts if `flags` has their flag."""
-        return self.posts - self.reposts if flags & REPOST else self.posts
-
     def negated(self) -> "Census":
         return Census(self.minutes, -self.posts, -self.reposts)
 

@@ -94,8 +94,9 @@ def _forget_placeholder(time: Int64s, authors: Int64s) -> None:
 
 def page_of(selections: Sequence[Selection], offset: int, limit: int) -> tuple[list[Selection], Int64s]:
     """Some of their posts in order of time: shorter selections, and places in the rows of those, joined."""
-    times = [some.numbers.time[some.rows] for some in selections]
-    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *times]), kind="stable")  # quick if nearly in order
+    times = [some.times() for some in selections]
+    ordered = np.concatenate([np.empty(0, np.int64), *times])
+    ordered.sort(kind="stable")  # which is quick for times that are nearly in order
     if not len(page := ordered[offset : offset + limit]):
         return [], page
     near = [

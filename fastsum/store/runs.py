@@ -65,6 +65,10 @@ class Selection(NamedTuple):
             return pa.nulls(len(self.rows), pa.large_string())
         return take_rows(self.table[column], self.rows).cast(pa.large_string())
 
+    def times(self) -> Int64s:
+        time, rows = self.numbers.time, self.rows
+        return time[rows[0] : rows[-1] + 1] if adjoin(rows) else time[rows]
+
     def origins(self) -> Int64s:
         if self.run.origin == SEVERAL:
             return to_numpy(self.table["origin"], np.int64)[self.rows]
@@ -75,26 +79,17 @@ class Selection(NamedTuple):
         flags, held = self.numbers.flags[self.rows], self.table.schema.names
         names = (name for name in ("text", "author", "id", "language") if name in held)
         columns: dict[str, Any] = {name: take_rows(self.table[name], self.rows) for name in names}
-        columns |= {"time": self.numbers.time[self.rows], "repost": flags & REPOST > 0, "reply": flags & REPLY > 0}
+        columns |= {"time": self.times(), "repost": flags & REPOST > 0, "reply": flags & REPLY > 0}
         if self.run.origin == SEVERAL:
             return MixedBatch(**columns, platform=self.run.platform, origins=self.origins())
         return Batch(**columns, platform=self.run.platform, origin=self.run.origin)
 
 
 class Run:
-    def __init__(
-        self,
-        batch: Batch,
-        labels: Bytes | None = None,
-        written: Int64s | None = None,
-        *,
-        blank: int | None = None,
-    ) -> None:
-        """`labels` are the numbers of the languages that the platform gave the posts.
+    def __init__(self, batch: Batch, labels: Bytes | None = None, written: Int64s | None = None) -> None:
+        """`labels` number the languages that the platform gave the posts.
 
         `written` are the posts' own times, where a live stream counts late ones at another.
-
-        Given `blank`, the run is made compact: in order of minute, and without the text of posts with those flags.
         """
         self.origin, self.platform = batch.origin, batch.platform
         self.duplicates: Int32s = np.empty(0, np.int32)  # rows that another file has too
@@ -114,8 +109,6 @@ class Run:
             "written": None if written is None else to_arrow(written),
         }
         self._hold(pa.record_batch({name: values for name, values in columns.items() if values is not None}))
-        if blank is not None:
-            self._compact(blank)
 
     def _hold(self, table: pa.RecordBatch) -> None:
         self._table = table
@@ -128,9 +121,12 @@ class Run:
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self.span = (self.census.minutes.item(0), self.census.minutes.item(-1)) if len(table) else (0, -1)
 
-    def _compact(self, blank: int) -> None:
+    def compact(self, with_text: Int64s | None = None) -> None:
+        """Put the rows in order of minute, and let go of the text of all but these."""
         table, order = self._table, self._order
-        unwanted = _numbers_in(table).flags & blank != 0
+        unwanted = np.full(len(table), with_text is not None)
+        if with_text is not None:
+            unwanted[with_text] = False
         is_view = pa.types.is_string_view(table["text"].type)  # whose buffers may hold any amount of other text
         if order is None and not is_view and not unwanted.any():
             return
@@ -158,7 +154,7 @@ class Run:
         return 0 if self.spilled else self._table.get_total_buffer_size()
 
     def spill(self, file: SpillFile) -> None:
-        self._compact(0)
+        self.compact()
         self.spilled = (file, *file.write(self._table))
         self._table = self._order = None
 

@@ -1,6 +1,5 @@
 """Samples crowded minutes by a hash of each post, so that a sample does not depend on how the posts were read."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,65 +8,76 @@ from fastsum.clock import HOUR, MINUTE
 from fastsum.kernels.arrays import Float64s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.kernels.vector import scramble
+from fastsum.store.census import Census
+from fastsum.store.flags import REPOST
 from fastsum.store.runs import Numbers, Selection
 
-SAMPLE_BITS = 24
+DRAWS = 1 << 30
 NEVER = 2**62  # later than any time
-ALL = 2**38  # a rate that no minute reaches
+ALWAYS = np.array([-NEVER, NEVER])
 
 
-class Rates(NamedTuple):
-    """From `edges[i]` up to `edges[i + 1]`, about `posts[i]` a minute are wanted. A lower rate takes a subset."""
-
-    edges: Int64s
-    posts: Int64s
-
-
-def rates_of(start: int, end: int, rate: int, spans: Iterable[tuple[int, int]] = (), within_spans: int = 0) -> Rates:
-    """One rate from `start` to `end`, and another in those parts of it that some spans of time cover."""
-    starts, ends = np.sort(np.ceil(np.array([*spans], float)).reshape(-1, 2).clip(start, end).astype(np.int64).T)
-    edges = np.sort(np.concatenate([[start, end], starts, ends]))
-    covered = starts.searchsorted(edges[:-1], "right") > ends.searchsorted(edges[:-1], "right")
-    posts = np.where(covered, within_spans, rate)
-    return Rates(np.concatenate([[-NEVER], edges, [NEVER]]), np.concatenate([[0], posts, [0]]))
-
-
-class Crowds(NamedTuple):
-    """The posts that each minute's sample is drawn from."""
+class Chances(NamedTuple):
+    """Each minute's chance, in DRAWS, that a post is taken. In a minute that is not listed, all are."""
 
     minutes: Int64s  # ascending, and ending with NEVER
-    posts: Int64s
+    draws: Int64s  # for each minute, and lastly for any other: a pair for people's own posts and reposts
+    skipped_flags: int
 
-    def weights(self, time: Int64s, rates: Rates) -> Float64s:
-        """How many posts one that was sampled at each of these times stands for."""
+    def weights(self, time: Int64s) -> Float64s:
+        """How many posts someone's own one stands for, if it was taken at each of these times."""
         places = self.minutes.searchsorted(time // MINUTE)
-        crowds = self.posts[places] * (self.minutes[places] == time // MINUTE)
-        return np.maximum(crowds / np.maximum(rates.posts[rates.edges.searchsorted(time, "right") - 1], 1), 1)
+        return DRAWS / self.draws[np.where(self.minutes[places] == time // MINUTE, places, -1), 0]
+
+
+class Sampling(NamedTuple):
+    """Which posts a method reads."""
+
+    rate: int  # posts a minute
+    repost_rate: int | None = None  # reposts a minute besides; without it they count towards `rate`
+    skipped_flags: int = 0  # a post with any of these is never read
+
+    def sizes(self, census: Census) -> Int64s:
+        """About how many posts are taken from each minute."""
+        if self.repost_rate is None:
+            return np.minimum(census.posts, self.rate)
+        return np.minimum(census.posts - census.reposts, self.rate) + np.minimum(census.reposts, self.repost_rate)
+
+    def chances(self, census: Census) -> Chances:
+        minutes, posts, reposts = census
+        together = self.repost_rate is None
+        crowds = np.ones((len(minutes) + 1, 2), np.int64)
+        crowds[:-1, 0], crowds[:-1, 1] = (posts, posts) if together else (posts - reposts, reposts)
+        rates = np.array([self.rate, self.rate if together else self.repost_rate])
+        draws = np.minimum(rates * DRAWS // np.maximum(crowds, 1), DRAWS)
+        return Chances(np.append(minutes, NEVER), draws, self.skipped_flags)
 
 
 @kernel
-def _sample(numbers: Numbers, rows: Int64s, crowds: Crowds, rates: Rates, skipped: int, kept: Int64s) -> int:
-    count = place = span = crowd = 0
+def _sample(numbers: Numbers, rows: Int64s, chances: Chances, edges: Int64s, kept: Int64s) -> int:
+    count = place = listed = passed = 0
     next_minute = -NEVER
     for row in rows:  # in order of minute
-        time = numbers.time[unsigned(row)]
+        time, flags = numbers.time[unsigned(row)], numbers.flags[unsigned(row)]
         if time >= next_minute:
             minute = time // MINUTE
-            while crowds.minutes[place] < minute:
+            while chances.minutes[place] < minute:
                 place += 1
-            crowd, next_minute = crowds.posts[place] * (crowds.minutes[place] == minute), (minute + 1) * MINUTE
-        while time >= rates.edges[unsigned(span + 1)]:
-            span += 1
-        while time < rates.edges[unsigned(span)]:
-            span -= 1
+            listed = place if chances.minutes[place] == minute else len(chances.minutes) - 1
+            next_minute = (minute + 1) * MINUTE
+        while passed < len(edges) and time >= edges[unsigned(passed)]:
+            passed += 1
+        while passed and time < edges[unsigned(passed - 1)]:
+            passed -= 1
         # With the time in the hash, a shout that many repeat is not all in or all out.
-        draw = scramble(numbers.fingerprint[unsigned(row)], time % HOUR) & (1 << SAMPLE_BITS) - 1
+        draw = scramble(numbers.fingerprint[unsigned(row)], time % HOUR) & DRAWS - 1
+        taken = draw < chances.draws[unsigned(listed), unsigned(flags & REPOST != 0)]
         kept[unsigned(count)] = row
-        count += (numbers.flags[unsigned(row)] & skipped == 0) & (draw * crowd < rates.posts[span] << SAMPLE_BITS)
+        count += taken & (flags & chances.skipped_flags == 0) & (passed & 1)
     return count
 
 
-def sample(selection: Selection, crowds: Crowds, rates: Rates, skipped: int) -> Selection:
-    """Posts with a flag in `skipped` are left out."""
+def sample(selection: Selection, chances: Chances, edges: Int64s = ALWAYS) -> Selection:
+    """`edges` are the start and end of each span of time that is wanted, in order."""
     kept = np.empty_like(selection.rows)
-    return selection._replace(rows=kept[: _sample(selection.numbers, selection.rows, crowds, rates, skipped, kept)])
+    return selection._replace(rows=kept[: _sample(selection.numbers, selection.rows, chances, edges, kept)])

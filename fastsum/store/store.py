@@ -112,7 +112,7 @@ class Store:
                 and (some := run.select(first, last + 1, with_duplicates))
             ):
                 if run.span[0] <= first[0] or run.span[1] >= last[0]:
-                    time = some.numbers.time[some.rows]
+                    time = some.times()
                     some = some._replace(rows=some.rows[(start <= time) & (time < end)])
                 if len(some.rows):
                     yield some

@@ -15,7 +15,7 @@ from fastsum.settings import Settings
 
 
 def detect(module, volume, **options):
-    part = Slice(0, len(volume), 0, len(volume) * MINUTE, None, None, 0, 0)
+    part = Slice(0, len(volume), 0, len(volume) * MINUTE, None, None, None)
     part.volume = np.array(volume)
     events = module.detect(part, Settings(**options))
     return [(event.start // MINUTE, event.time // MINUTE, event.end // MINUTE - 1) for event in events]
