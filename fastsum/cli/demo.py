@@ -10,6 +10,7 @@ from fastsum.cli.notices import notify
 from fastsum.cli.options import settings_options, take_output
 from fastsum.cli.output import output_options
 from fastsum.cli.progress import Terminal
+from fastsum.cli.serve import server_options, show_workbench, take_serving
 
 SUBJECTS = {"match": "football match", "thread": "keynote", "story": "ferry disaster"}
 REPLAY_SPEEDS = {"match": 240.0, "thread": 240.0, "story": 20_000.0}  # each then takes about half a minute
@@ -32,6 +33,8 @@ REPLAY_SPEEDS = {"match": 240.0, "thread": 240.0, "story": 20_000.0}  # each the
     metavar="FOLDER",
     help="Also write the posts (KIND.csv), what happened (KIND.events.json) and recap.txt there.",
 )
+@click.option("--serve", is_flag=True, help="Open the workbench in the browser or, with --live, watch it there.")
+@server_options
 @output_options
 @settings_options()
 def demo(kind: str, seed: int, live: bool, speed: float | None, save: Path | None, **options: Any) -> None:
@@ -46,6 +49,10 @@ def demo(kind: str, seed: int, live: bool, speed: float | None, save: Path | Non
         simulation.save(save)
     if live:
         show_live(simulation.posts, output, options | {"speed": REPLAY_SPEEDS[kind] if speed is None else speed})
+        return
+    serving = take_serving(options)
+    if options.pop("serve"):
+        show_workbench(simulation.posts, output, serving, options, edits=None)
         return
     with Terminal() as terminal:
         summary = api.summarize(simulation.posts, observer=terminal, **options)

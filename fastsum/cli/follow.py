@@ -2,23 +2,26 @@
 
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import click
 
-from fastsum.cli.notices import notify
 from fastsum.cli.options import settings_options, take_output
 from fastsum.cli.output import Output, output_options
 from fastsum.cli.progress import Terminal
 from fastsum.cli.reading import reading_options
+from fastsum.cli.serve import live_page, server_options, take_serving
 
 
 @click.command()
 @click.argument("path", type=click.Path(readable=False))
 @click.option("--tail", is_flag=True, help="Wait for the file to appear, and at its end for more.")
 @click.option("--speed", type=float, metavar="X", help="Replay at X times real time.")
+@click.option("--serve", is_flag=True, help="Also watch the volume and the moments in the browser.")
+@server_options
 @settings_options(without=("moments", "threads"))
 @output_options
 @reading_options
@@ -37,16 +40,21 @@ def show_live(source: Any, output: Output, options: dict[str, Any]) -> None:
 
     if output.format in ("html", "svg") and not output.path:
         raise click.UsageError(f"A live run cannot print {output.format}: give -o FILE.{output.format}.")
+    serves, serving, stopped = options.pop("serve"), take_serving(options), threading.Event()
     follower = api.follow(source, keep=bool(output.path), observer=Terminal(), **options)
-    with _stopping_on_signals(follower.stop):
+
+    def stop() -> None:
+        stopped.set()
+        follower.stop()
+
+    with live_page(follower.latest, output, serving, stopped) if serves else nullcontext(), _stopping_on_signals(stop):
         try:
             for moment in follower:
                 output.show_moment(moment)
         finally:
             if output.path and follower.read:  # also after a closed pipe or a failed read: what was found is not lost
                 output.write(follower.summary())
-    if note := follower.latest().note:
-        notify(note)
+        output.report_losses(follower.latest())
 
 
 @contextmanager

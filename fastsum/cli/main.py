@@ -13,7 +13,7 @@ from fastsum import __version__
 from fastsum.errors import InputError
 
 # Each is the function of that name in the module of that name, which imports the heavy libraries only when it runs.
-COMMANDS = ("summarize", "follow", "posts", "render", "evaluate", "compare", "demo", "bench", "fetch-model")
+COMMANDS = ("summarize", "serve", "follow", "posts", "render", "evaluate", "compare", "demo", "bench", "fetch-model")
 BAD_INPUT = 2
 INTERRUPTED = 130
 

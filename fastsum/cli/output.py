@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,12 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 WIDEST_TEXT = 110  # longer lines are hard to read, however wide the terminal
 
+timezone_option = click.option(
+    "--display-timezone", metavar="ZONE", help="Show times in this zone, such as Europe/London."
+)
+anonymize_option = click.option(
+    "--anonymize", is_flag=True, help="Leave out authors, ids, links, mentions and file names."
+)
 _OPTIONS = (
     click.option(
         "-f",
@@ -33,8 +40,8 @@ _OPTIONS = (
         metavar="FILE",
         help="Write to a file. Its extension picks the format: txt, md, json, csv, html, png or svg.",
     ),
-    click.option("--display-timezone", metavar="ZONE", help="Show times in this zone, such as Europe/London."),
-    click.option("--anonymize", is_flag=True, help="Leave out authors, ids, links and mentions."),
+    timezone_option,
+    anonymize_option,
 )
 
 
@@ -64,6 +71,8 @@ class Output:
         self.anonymize = anonymize
         self._zone = formats.display_zone(display_timezone, {})
         self._shown = 0
+        self._last_day = ""
+        self._has_reported = False
         if self.path:
             files.check_writable(self.path)
             _refuse_overwriting(self.path, inputs)
@@ -78,31 +87,54 @@ class Output:
         if self.anonymize:
             summary = summary.anonymized()
         if self.path:
-            summary.save(self.path, format=format, timezone=self.timezone)
+            with warnings.catch_warnings(record=True) as caught:  # such as a font that a picture lacks
+                summary.save(self.path, format=format, timezone=self.timezone)
+            for warning in caught:
+                notify(str(warning.message))
             if self.format not in (None, format) and not self._shown:
                 notify(f"wrote {self.path} as {format}, since its extension picks the format")
         elif format == "text":
             print_bytes(text.render(summary, formats.display_zone(self.timezone, summary.settings), _screen()).encode())
         else:
             print_bytes(formats.render_bytes(summary, format, self.timezone))
+        is_on_screen = format == "text" and not self.path and sys.stdout.isatty() and sys.stderr.isatty()
+        if not is_on_screen:
+            self.report_losses(summary)
+
+    def report_losses(self, summary: "Summary") -> None:
+        """Say once, on standard error, how many posts were left out and why, and the summary's note."""
+        from fastsum.render import wording
+
+        if self._has_reported:
+            return
+        self._has_reported = True
+        if self.anonymize:
+            summary = summary.anonymized()
+        for line in filter(None, [wording.losses(summary.counts), wording.note(summary)]):
+            notify(line)
 
     def show_moment(self, moment: "Moment") -> None:
         """Print one moment of a live run at once."""
         from fastsum.render import markdown, spreadsheet, text
+        from fastsum.render.times import Times, is_slow
         from fastsum.summary import formats, stored
 
         if self.anonymize:
             moment = moment.anonymized()
+        times = Times(self._zone, offsets=moment.time.year <= 1970)  # where offsets into a video count from
+        day = times.day(moment.time)
+        dated = is_slow(moment) or self._last_day not in ("", day)
+        self._last_day = day
         if self.format == "json":
             shown = stored.render_moment(moment, self._zone)
         elif self.format == "csv":
             if not self._shown:
                 print_bytes(formats.encode(spreadsheet.HEADER, "csv"))
-            shown = spreadsheet.render_rows([moment], self._zone, self._shown)
+            shown = spreadsheet.render_rows([moment], times, self._shown)
         elif self.format == "markdown":
-            shown = markdown.render_moment(moment, self._zone) + "\n"
+            shown = markdown.render_moment(moment, times, dated) + "\n"
         else:
-            shown = text.render_moment(moment, self._zone, _screen()) + "\n"
+            shown = text.render_moment(moment, times, dated, _screen()) + "\n"
         self._shown += 1
         print_bytes(shown.encode())
 

@@ -7,6 +7,7 @@ from fastsum.escaping import one_line
 from fastsum.evaluate.events import EventScore, KnownEvent
 from fastsum.evaluate.rouge import RougeScore
 from fastsum.render import wording
+from fastsum.render.times import Times
 
 
 def events_table(score: EventScore, missed: Sequence[KnownEvent]) -> str:
@@ -25,7 +26,7 @@ def events_table(score: EventScore, missed: Sequence[KnownEvent]) -> str:
         text += "\n\nMissed (times in UTC)"
     for event in missed:
         what = one_line(wording.joined(event.kind, event.label, separator=": "))
-        text += f"\n{wording.day(event.time, UTC)} {wording.clock(event.time, UTC)}  {what}"
+        text += f"\n{Times(UTC).day(event.time)} {Times(UTC).clock(event.time)}  {what}"
     return text
 
 

@@ -5,8 +5,10 @@ from datetime import tzinfo
 
 from fastsum.escaping import one_line, web_link
 from fastsum.render import wording
+from fastsum.render.direction import isolated
 from fastsum.render.layout.outline import outline
 from fastsum.render.layout.sparkline import sparkline
+from fastsum.render.times import Times
 from fastsum.summary import Moment, Sentence, Summary
 
 SPARKLINE_COLUMNS = 48
@@ -16,32 +18,42 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def render(summary: Summary, zone: tzinfo) -> str:
-    blocks = [f"# {_escape(wording.title(summary))}\n", _escape(wording.totals(summary, zone)) + "\n"]
-    for stretch, entries in outline(summary, zone):
-        blocks.append(f"## {_escape(wording.stretch_heading(stretch, zone))}\n")
-        if stretch.volume:
-            blocks.append(f"`{sparkline(stretch, SPARKLINE_COLUMNS)}`\n")
-        for _, moment, new_day in entries:
-            if new_day:
+    times = Times(zone, summary.offsets)
+    blocks = [f"# {_own_words(wording.title(summary))}\n", _escape(wording.totals(summary, times)) + "\n"]
+    for chapter in outline(summary, times):
+        heading = _escape(wording.stretch_heading(chapter.stretch, times))
+        if chapter.is_quiet:
+            blocks.append(f"*{heading}{wording.DOT}no moments*\n")
+            continue
+        blocks.append(f"## {heading}\n")
+        if chapter.stretch.volume:
+            blocks.append(f"`{sparkline(chapter.stretch, SPARKLINE_COLUMNS)}`\n")
+        for _, moment, new_day in chapter.entries:
+            if new_day and not chapter.is_dated:
                 blocks.append(f"### {new_day}\n")
-            blocks.append(render_moment(moment, zone))
-    if not summary.moments:
-        blocks.append(_escape(wording.no_moments(summary)) + "\n")
+            blocks.append(render_moment(moment, times, chapter.is_dated))
+    blocks += [_escape(line) + "\n" for line in (wording.note(summary), wording.losses(summary.counts)) if line]
     return "\n".join(blocks)
 
 
-def render_moment(moment: Moment, zone: tzinfo) -> str:
-    heading = _escape(wording.joined(wording.clock(moment.time, zone), wording.label(moment).strip()))
+def render_moment(moment: Moment, times: Times, dated: bool) -> str:
+    stamp, title = times.stamp(moment.time, dated), _own_words(wording.moment_title(moment))
+    heading = wording.joined(stamp, _escape(wording.label(moment)), title)
     quotes = "".join(f"- {_quote(sentence)}\n" for sentence in moment.sentences)
-    return f"**{heading}**{wording.DOT}{_escape(wording.evidence(moment))}\n" + (quotes and "\n" + quotes)
+    return f"**{heading}**{wording.DOT}{_escape(wording.evidence(moment, times))}\n" + (quotes and "\n" + quotes)
 
 
 def _quote(sentence: Sentence) -> str:
-    credit = _escape(sentence.author or "")
+    credit = _own_words(sentence.author or "")
     if link := web_link(sentence.url):
         credit = f"[{credit or 'post'}]({link})"
-    return wording.joined(_escape(sentence.text), credit, separator=" — ")
+    return wording.joined(_own_words(sentence.text), credit, separator=" — ")
+
+
+def _own_words(text: str) -> str:
+    """Someone's text, whatever it holds and whichever way it runs."""
+    return isolated(_escape(one_line(text)), text)
 
 
 def _escape(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text).strip()))
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text.strip()))

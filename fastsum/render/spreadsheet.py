@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from fastsum.escaping import one_line
+from fastsum.render.times import Times
 from fastsum.summary import Moment, Summary
 from fastsum.summary.tables import Row, rows
 
@@ -19,18 +20,20 @@ _FORMULA_AFTER_SEMICOLON = re.compile(r';(?="*(?:[=+@]|-(?!\))))')
 
 
 def render(summary: Summary, zone: tzinfo) -> str:
-    return HEADER + render_rows(summary.moments, zone)
+    return HEADER + render_rows(summary.moments, Times(zone, summary.offsets))
 
 
-def render_rows(moments: Iterable[Moment], zone: tzinfo, first_number: int = 0) -> str:
+def render_rows(moments: Iterable[Moment], times: Times, first_number: int = 0) -> str:
     lines = io.StringIO()
-    csv.writer(lines).writerows(_cells(row, zone) for row in rows(moments, first_number))
+    csv.writer(lines).writerows(_cells(row, times) for row in rows(moments, first_number))
     return lines.getvalue()
 
 
-def _cells(row: Row, zone: tzinfo) -> Sequence[object]:
-    # Spreadsheets take a time with an offset for text, so the offset has a column of its own.
-    offset = timezone(row.time.astimezone(zone).utcoffset() or timedelta())
+def _cells(row: Row, times: Times) -> Sequence[object]:
+    if times.offsets:
+        return [*(times.clock(value) if isinstance(value, datetime) else _cell(value, UTC) for value in row), "video"]
+    # Spreadsheets would take a time that names its zone for text, so the zone has a column of its own.
+    offset = timezone(row.time.astimezone(times.zone).utcoffset() or timedelta())
     return [*(_cell(value, offset) for value in row), offset]
 
 

@@ -2,15 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import tzinfo
+from functools import cache
+from typing import TYPE_CHECKING
 
 from fastsum.render import wording
-from fastsum.render.layout.outline import Entry, outline
+from fastsum.render.direction import isolated
+from fastsum.render.layout.outline import Chapter, outline
 from fastsum.render.layout.sparkline import column_of, sparkline
-from fastsum.summary import Moment, Stretch, Summary
+from fastsum.render.times import Times
+from fastsum.summary import Moment, Summary
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 BOLD, DIM, ACCENT = "1", "2", "36"
 SPARKLINE_COLUMNS = 72
-INDENT = " " * len("00:00:00  ")
+DATED_STAMP = len("30 Sep 23:59")
 
 
 @dataclass(frozen=True)
@@ -21,64 +28,72 @@ class Screen:
     def paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self.colour and style else text
 
-    def paragraph(self, text: str, style: str = "", lead: str = "") -> str:
+    def paragraph(self, text: str, style: str = "", lead: str = "", *, is_quote: bool = False) -> str:
         """The text after `lead`, with any further lines hanging under its start."""
-        if not self.width:
-            return self.paint(lead, ACCENT) + self.paint(text, style) if self.colour else lead + text
-        lines = [self.paint(line, style) for line in _wrap(text, max(self.width - len(lead), 2))]
-        return self.paint(lead, lead.strip() and ACCENT) + ("\n" + " " * len(lead)).join(lines)
+        lines = _wrap(text, max(self.width - len(lead), 2)) if self.width else [text]
+        painted = [self.paint(isolated(line, text) if is_quote else line, style) for line in lines]
+        return self.paint(lead, lead.strip() and ACCENT) + ("\n" + " " * len(lead)).join(painted) + "\n"
 
 
 PLAIN = Screen()
 
 
 def render(summary: Summary, zone: tzinfo, screen: Screen = PLAIN) -> str:
-    blocks = [screen.paragraph(wording.joined(wording.sources(summary), wording.totals(summary, zone)), DIM) + "\n"]
-    for stretch, entries in outline(summary, zone):
-        blocks.append(_heading(stretch, entries, zone, screen))
-        for _, moment, new_day in entries:
-            if new_day:
-                blocks.append(screen.paragraph(new_day, BOLD) + "\n")
-            blocks.append(render_moment(moment, zone, screen))
-    if not summary.moments:
-        blocks.append(screen.paragraph(wording.no_moments(summary)) + "\n")
+    times = Times(zone, summary.offsets)
+    head = screen.paragraph(wording.title(summary), BOLD, is_quote=True) if summary.title else ""
+    head += screen.paragraph(wording.joined(isolated(wording.sources(summary)), wording.totals(summary, times)), DIM)
+    blocks = [head]
+    for chapter in outline(summary, times):
+        blocks.append(_heading(chapter, times, screen))
+        for _, moment, new_day in chapter.entries:
+            if new_day and not chapter.is_dated:
+                blocks.append(screen.paragraph(new_day, BOLD))
+            blocks.append(render_moment(moment, times, chapter.is_dated, screen))
+    if note := wording.note(summary):
+        blocks.append(screen.paragraph(note))
+    if losses := wording.losses(summary.counts):
+        blocks.append(screen.paragraph(losses, DIM))
     return "\n".join(blocks)
 
 
-def render_moment(moment: Moment, zone: tzinfo, screen: Screen = PLAIN) -> str:
+def render_moment(moment: Moment, times: Times, dated: bool, screen: Screen = PLAIN) -> str:
+    """Its title stands beside its time, or else its first sentence does."""
+    stamp = times.stamp(moment.time, dated).rjust(DATED_STAMP if dated else 0) + "  "
+    indent = " " * len(stamp)
     first, *others = wording.sentences(moment)
-    if moment.label:
-        first = f"[{wording.label(moment)}] {first}"
-    lines = [screen.paragraph(first, BOLD, wording.clock(moment.time, zone) + "  ")]
-    lines += [screen.paragraph(other, lead=INDENT + "- ") for other in others]
-    lines.append(screen.paragraph(f"({wording.evidence(moment)})", DIM, INDENT))
-    return "\n".join(lines) + "\n"
+    title, label = wording.moment_title(moment), wording.label(moment)
+    if label:
+        lines = [screen.paragraph(f"[{label}] {isolated(title or first)}", BOLD, stamp)]
+    else:
+        lines = [screen.paragraph(title or first, BOLD, stamp, is_quote=True)]
+    if title:
+        lines.append(screen.paragraph(first, lead=indent, is_quote=True))
+    lines += [screen.paragraph(other, lead=indent + "- ", is_quote=True) for other in others]
+    return "".join(lines) + screen.paragraph(f"({wording.evidence(moment, times)})", DIM, indent)
 
 
-def _heading(stretch: Stretch, entries: list[Entry], zone: tzinfo, screen: Screen) -> str:
-    lines = [screen.paragraph(wording.stretch_heading(stretch, zone), BOLD)]
+def _heading(chapter: Chapter, times: Times, screen: Screen) -> str:
+    stretch = chapter.stretch
+    heading = wording.stretch_heading(stretch, times)
+    if chapter.is_quiet:
+        return screen.paragraph(wording.joined(heading, "no moments"), DIM)
+    lines = [screen.paragraph(heading, BOLD)]
     if bars := sparkline(stretch, min(screen.width or SPARKLINE_COLUMNS, SPARKLINE_COLUMNS)):
-        lines.append(screen.paint(bars, ACCENT))
-        if marked := {column_of(entry.moment.time, stretch, len(bars)) for entry in entries}:
-            lines.append(screen.paint("".join(["^" if c in marked else " " for c in range(max(marked) + 1)]), DIM))
-    return "\n".join(lines) + "\n"
+        lines.append(screen.paint(bars, ACCENT) + "\n")
+        if marked := {column_of(entry.moment.time, stretch, len(bars)) for entry in chapter.entries}:
+            lines.append(screen.paint("".join("^" if c in marked else " " for c in range(max(marked) + 1)), DIM) + "\n")
+    return "".join(lines)
 
 
 def _wrap(text: str, width: int) -> list[str]:
-    """Break at spaces, counting terminal cells: `textwrap` counts a wide character as one, and is slow."""
-    lines = []
-    while (fits := width if text.isascii() else _characters_that_fit(text, width)) < len(text):
-        space = text.rfind(" ", 1, fits + 1)
-        cut = space if space > 0 else fits
-        lines.append(text[:cut])
-        text = text[cut:].lstrip()
-    return [*lines, text] if text or not lines else lines
+    """By terminal cells, of which a Chinese character or an emoji takes two."""
+    from rich.text import Text
+
+    return [line.plain.rstrip() for line in Text(text).wrap(_console(), width)]
 
 
-def _characters_that_fit(text: str, width: int) -> int:
-    from rich.cells import cell_len
+@cache
+def _console() -> "Console":
+    from rich.console import Console
 
-    fits = width
-    while fits > 1 and (excess := cell_len(text[:fits]) - width) > 0:
-        fits -= (excess + 1) // 2
-    return max(fits, 1)
+    return Console()

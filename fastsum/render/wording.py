@@ -1,38 +1,40 @@
 """The headings and captions that every layout shares. All of them are safe, single lines."""
 
-from datetime import datetime, tzinfo
+from collections.abc import Iterable
 
 from fastsum.escaping import one_line
-from fastsum.summary import Moment, Stretch, Summary
+from fastsum.render.direction import isolated
+from fastsum.render.times import Times
+from fastsum.summary import Counts, Moment, Stretch, Summary
 
 DOT = " · "
-NAME_LENGTH = 26
+NAME_LENGTH = 30
+# Why posts were left out, as it reads after their number. Any other reason is shown by its own name.
+REASONS = {
+    "repost": "reposted", "reply": "in reply", "link": "with a link", "mention": "addressed to someone",
+    "copy": "copied", "repeated": "repeated by their author", "spam": "spam", "duplicate": "read twice",
+    "language": "in another language", "keyword": "without the keyword", "time_range": "outside the time range",
+    "where": "not matching --where", "private": "not public", "not_post": "not posts, such as joins and likes",
+    "no_time": "without a time", "no_text": "without text", "late": "too late",
+    "dated_ahead": "dated ahead of the stream",
+    "outside_stretches": "between the stretches",
+}  # fmt: skip
+FILTERS = ("keyword", "time_range", "where")  # the reasons that the user asked for
+LANGUAGES = {
+    "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German",
+    "el": "Greek", "en": "English", "es": "Spanish", "fa": "Persian", "fi": "Finnish", "fr": "French", "he": "Hebrew",
+    "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "it": "Italian", "ja": "Japanese", "ko": "Korean",
+    "ms": "Malay", "nl": "Dutch", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian",
+    "ru": "Russian", "sv": "Swedish", "sw": "Swahili", "ta": "Tamil", "th": "Thai", "tl": "Tagalog", "tr": "Turkish",
+    "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese", "zh": "Chinese", "any": "any language",
+}  # fmt: skip
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def clock(time: datetime, zone: tzinfo) -> str:
-    return time.astimezone(zone).time().isoformat("seconds")
-
-
-def day(time: datetime, zone: tzinfo) -> str:
-    local = time.astimezone(zone)
-    return f"{local:%a} {short_day(time, zone)} {local.year}"
-
-
-def short_day(time: datetime, zone: tzinfo) -> str:
-    return f"{time.astimezone(zone):%d %b}".lstrip("0")
-
-
-def span(start: datetime, end: datetime, zone: tzinfo) -> str:
-    first, last = day(start, zone), day(end, zone)
-    until = "–" if first == last else f" – {last}, "
-    return f"{first}, {clock(start, zone)[:5]}{until}{clock(end, zone)[:5]}"
-
-
-def words(keywords: tuple[str, ...]) -> str:
+def words(keywords: Iterable[str]) -> str:
     return one_line(", ".join(keywords))
 
 
@@ -42,31 +44,82 @@ def sources(summary: Summary) -> str:
 
 
 def title(summary: Summary) -> str:
-    """What a lone stretch was about, or else where the posts came from."""
-    about = words(summary.stretches[0].keywords) if len(summary.stretches) == 1 else ""
-    return about or sources(summary) or "Timeline"
+    """The one that it was given, or else what its only eventful stretch was about, or else its files."""
+    eventful = [summary.stretches[place] for place in {moment.stretch for moment in summary.moments}]
+    stretches = eventful or summary.stretches
+    about = stretch_name(stretches[0]) if len(stretches) == 1 else ""
+    return one_line(summary.title or "") or about or sources(summary) or "Timeline"
 
 
-def totals(summary: Summary, zone: tzinfo) -> str:
+def totals(summary: Summary, times: Times) -> str:
     found = f"{count(len(summary.moments), 'moment')} in {count(summary.counts.read, 'post')}"
     method = summary.settings.get("method")
-    return joined(found, method and one_line(f"method {method}"), f"times in {zone}")
+    return joined(found, method and one_line(f"method {method}"), str(times), edits(summary))
 
 
-def no_moments(summary: Summary) -> str:
-    return one_line(summary.note or "Nothing stood out.")
+def edits(summary: Summary) -> str:
+    return f"{count(len(summary.edits), 'edit')} by hand" if summary.edits else ""
 
 
-def stretch_heading(stretch: Stretch, zone: tzinfo) -> str:
-    return joined(span(stretch.start, stretch.end, zone), words(stretch.keywords), count(stretch.posts, "post"))
+def reason(name: str) -> str:
+    return REASONS.get(name) or one_line(name).replace("_", " ")
+
+
+def losses(counts: Counts) -> str:
+    """How many posts were left out and why, the largest number first. Empty if none was."""
+    dropped = sorted((-posts, name) for name, posts in counts.dropped.items() if posts)
+    reasons = "; ".join(f"{-posts:,} {reason(name)}" for posts, name in dropped)
+    return joined(
+        reasons and f"Left out {sum(counts.dropped.values()):,} of {count(counts.read, 'post')}: {reasons}.",
+        f"The platform withheld {counts.withheld:,} more." if counts.withheld else None,
+        separator=" ",
+    )
+
+
+def note(summary: Summary) -> str:
+    if summary.note or summary.moments:
+        return one_line(summary.note or "")
+    return (
+        "No moment is left after editing." if any(e.action == "drop" for e in summary.edits) else "Nothing stood out."
+    )
+
+
+def stretch_name(stretch: Stretch) -> str:
+    return one_line(stretch.title or "") or words(stretch.keywords)
+
+
+def language(code: str | None) -> str:
+    return f"in {LANGUAGES.get(code) or 'language ' + one_line(code)}" if code else ""
+
+
+def stretch_heading(stretch: Stretch, times: Times) -> str:
+    span, name = times.span(stretch.start, stretch.end), isolated(stretch_name(stretch))
+    return joined(span, name, count(stretch.posts, "post"), language(stretch.language))
 
 
 def label(moment: Moment) -> str:
-    return one_line(moment.label or "").replace("_", " ")
+    return one_line(moment.label or "").replace("_", " ").strip()
 
 
-def evidence(moment: Moment) -> str:
-    return joined(words(moment.keywords), count(moment.posts, "post"), f"strength {moment.strength:.1f}")
+def moment_title(moment: Moment) -> str:
+    return one_line(moment.title or "")
+
+
+def evidence(moment: Moment, times: Times) -> str:
+    return joined(
+        times.in_video(moment),
+        isolated(words(moment.keywords)),
+        count(moment.posts, "post"),
+        None if moment.support is None else f"support {moment.support:,}",
+        "added by hand" if moment.edited and not moment.strength else f"strength {moment.strength:.1f}",
+    )
+
+
+def standing(moment: Moment, times: Times) -> str:
+    """What the page says under a moment's first sentence."""
+    support = moment.support or 0
+    agreement = f"{support:,} said much the same" if support > 1 else "said only once" if support else ""
+    return joined(agreement, times.in_video(moment), "edited" if moment.edited else "")
 
 
 def sentences(moment: Moment) -> list[str]:
@@ -75,11 +128,11 @@ def sentences(moment: Moment) -> list[str]:
 
 
 def short_name(moment: Moment) -> str:
-    """What a chart calls the moment."""
+    """What a chart calls the moment: its title, or else its label and keywords, or else its sentence."""
     kind = label(moment)
-    others = tuple(word for word in moment.keywords if word.lower() not in kind.lower().split())
+    others = [word for word in moment.keywords if word.lower() not in kind.lower().split()]
     name = joined(kind, words(others[:1]), separator=": ") if kind else words(others[:2]) or sentences(moment)[0]
-    return shortened(name, NAME_LENGTH)
+    return shortened(moment_title(moment) or name, NAME_LENGTH)
 
 
 def shortened(text: str, length: int) -> str:

@@ -29,7 +29,7 @@ FORMATS = {
     "markdown": Format("fastsum.render.markdown:render", (".md", ".markdown")),
     "json": Format("fastsum.summary.stored:render", (".json",)),
     "csv": Format("fastsum.render.spreadsheet:render", (".csv",)),
-    "html": Format("fastsum.render.page.report:render", (".html", ".htm")),
+    "html": Format("fastsum.render.page.saved:render", (".html", ".htm")),
     "svg": Format("fastsum.render.picture:render_svg", (".svg",), "matplotlib"),
     "png": Format("fastsum.render.picture:render_png", (".png",), "matplotlib"),
 }

@@ -89,7 +89,9 @@ def test_a_season_zooms_to_a_match(visit, season):
     expect(page.locator(".dot")).to_have_count(5)
     page.locator("#m30 summary").click()
     expect(page.locator("#stretch")).to_have_value("1")
-    expect(page.locator("#m30 summary q")).to_have_text([s.text for s in summary.moments[30].sentences])
+    expect(page.locator("#m30 q:visible")).to_have_text(
+        [s.text for s in summary.moments[30].sentences + summary.moments[30].more]
+    )
 
 
 def test_on_a_phone_nothing_overflows_or_hides_under_the_chart(visit, season):
@@ -121,7 +123,7 @@ def test_dark_mode_prints_light(visit, summary):
 def test_posts_stay_text(visit, saying, text):
     page = visit(saying(text).render("html"))
     page.locator(".dot").click()
-    expect(page.locator("#m0 q")).to_have_text([text] * 3)
+    expect(page.locator("#m0 q:visible")).to_have_text([text] * 3)
     expect(page.locator("img, #m0 a")).to_have_count(0)
     assert page.title() == text
 

@@ -1,4 +1,4 @@
-from fastsum.render.page import report
+from fastsum.render.page import saved
 
 
 def test_a_season_fits_whole_in_two_megabytes(season):
@@ -9,11 +9,11 @@ def test_a_season_fits_whole_in_two_megabytes(season):
 
 
 def test_a_page_past_the_limit_keeps_the_strongest_and_says_so(season, monkeypatch):
-    monkeypatch.setattr(report, "LARGEST_PAGE", 130_000)
+    monkeypatch.setattr(saved, "LARGEST_PAGE", 160_000)
     summary = season(9)
     page = summary.render("html")
-    assert len(page.encode()) <= 130_000
-    assert f"shows the strongest {page.count('<details id=')} moments" in page
+    assert len(page.encode()) <= 160_000
+    assert f"shows the strongest {page.count('<details id=')} moments of 225" in page
     assert summary.strongest(1).moments[0].sentences[0].text in page
 
 

@@ -1,44 +1,55 @@
-"""Room for names above a picture's chart. The web page does the same at each zoom, in `page/flags.js`."""
+"""Room for names above a picture's chart. The web page's `flags.js` does the same at each zoom, by the same tests."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-LANES = 8
-OVERHANG = 0.02  # how far a name may reach past the plot
+Names = Sequence[tuple[float, float]]  # the stem and the width of each, as shares of the plot's width
 
 
 class Flag(NamedTuple):
-    """A name at the top of a stem. Positions are shares of the plot's width, and lane 0 is the highest."""
+    """A name at the top of a stem. Lane 0 is the highest."""
 
     stem: float
     lane: int
     left: float
     right: float
 
-    def clashes(self, other: "Flag") -> bool:
-        if self.lane == other.lane:
-            return self.left < other.right and other.left < self.right
+    def covers(self, other: "Flag") -> bool:
+        return self.lane == other.lane and self.left < other.right and other.left < self.right
+
+    def crosses(self, other: "Flag") -> bool:
+        """Whether the higher one's stem runs through the lower one's name."""
         upper, lower = (self, other) if self.lane < other.lane else (other, self)
-        return lower.left <= upper.stem <= lower.right
+        return self.lane != other.lane and lower.left <= upper.stem <= lower.right
 
 
-def place_flags(names: list[tuple[float, float]]) -> dict[int, Flag]:
-    """Flags for the (stem, width) pairs that fit, by their place in the list. The first ones get the room."""
+def place_flags(names: Names, lanes: int) -> dict[int, Flag]:
+    """Flags for the names that fit, by their place in the list. The first ones get the room.
+
+    As many names as there are lanes always get one, even if a stem must pass behind it.
+    """
     flags: dict[int, Flag] = {}
     for number in range(len(names)):
         # Where one more does not fit, all are laid out again as stairs down from the edges.
-        outermost_first = sorted([*flags, number], key=lambda n: -abs(names[n][0] - 0.5))
-        flags = _extended(flags, [number], names) or _extended({}, outermost_first, names) or flags
+        outermost_first = sorted([*flags, number], key=lambda n: (-abs(names[n][0] - 0.5), n))
+        flags = (
+            _extended(flags, [number], names, lanes)
+            or _extended({}, outermost_first, names, lanes)
+            or (number < lanes and _extended(flags, [number], names, lanes, may_cross=True))
+            or flags
+        )
     return flags
 
 
-def _extended(flags: dict[int, Flag], numbers: list[int], names: list[tuple[float, float]]) -> dict[int, Flag] | None:
+def _extended(
+    flags: dict[int, Flag], numbers: list[int], names: Names, lanes: int, may_cross: bool = False
+) -> dict[int, Flag] | None:
     for number in numbers:
         stem, width = names[number]
-        sides = [
-            (a, b) for a, b in ((stem, stem + width), (stem - width, stem)) if a >= -OVERHANG and b <= 1 + OVERHANG
-        ]
-        for flag in (Flag(stem, lane, *side) for lane in range(LANES) for side in sides):
-            if not any(map(flag.clashes, flags.values())):
+        # Right of the stem or left of it; a name too wide for either lies over it.
+        lefts = [left for left in (stem, stem - width) if left >= 0 and left + width <= 1] or [(1 - width) / 2]
+        for flag in (Flag(stem, lane, left, left + width) for lane in range(lanes) for left in lefts):
+            if not any(flag.covers(other) or (flag.crosses(other) and not may_cross) for other in flags.values()):
                 flags = flags | {number: flag}
                 break
         else:

@@ -1,72 +1,94 @@
-"""What the report's script needs: the chart's points, and the details behind each moment."""
+"""What the page's script needs: the chart's points, and the details behind each moment."""
 
-import base64
-import gzip
 from dataclasses import replace
-from datetime import timedelta, tzinfo
+from datetime import timedelta
 from typing import Any
-
-import msgspec
 
 from fastsum.escaping import one_line, web_link
 from fastsum.render import wording
-from fastsum.render.layout.axis import Panel, lay_out
-from fastsum.summary import Moment, Sentence, Summary
+from fastsum.render.direction import direction
+from fastsum.render.layout.axis import UNIT_NAMES, Panel, Trace, is_unbroken, position_of
+from fastsum.render.page.view import View
+from fastsum.render.times import Times, is_long
+from fastsum.summary import Moment, Sentence
 
-CHART_POINTS = 60_000
 LONGEST_POST = 700
+_CLOCK_CHANGES = 900  # clocks change only at multiples of this many seconds
+_MOST_LOOKUPS = 10_000  # of the zone's offset, in one panel
+
+Post = tuple[str, str, str, str, str | None]  # text, direction, time, author, link
 
 
-def packed(summary: Summary, zone: tzinfo, more: int | None) -> str:
-    """JSON, gzipped so that a season fits, in base64, which no post can break out of. Keeps `more` posts a moment."""
-    panels = lay_out(summary.stretches, CHART_POINTS)
-    data = {
-        "panels": [_panel(panel, zone) for panel in panels],
-        "moments": [_moment(moment, panels[moment.stretch], zone, more) for moment in summary.moments],
+def script_data(view: View) -> dict[str, Any]:
+    return {
+        "mode": view.mode,
+        "title": wording.title(view.summary),
+        "isVideo": view.times.offsets,
+        "isUnbroken": is_unbroken(view.panels),
+        "unit": UNIT_NAMES[view.unit],
+        "panels": [_panel(panel, view.times) for panel in view.panels],
+        "volume": [{"left": t.left, "width": t.width, "step": t.step, "rates": _rates(t)} for t in view.volume],
+        "curves": [{"word": one_line(word), "rates": list(map(_rates, curve))} for word, curve in view.curves.items()],
+        "moments": [_moment(moment, id, view) for moment, id in zip(view.summary.moments, view.ids, strict=True)],
     }
-    return base64.b64encode(gzip.compress(msgspec.json.encode(data), compresslevel=6, mtime=0)).decode()
 
 
 def excerpt(text: str) -> str:
     return wording.shortened(one_line(text), LONGEST_POST)
 
 
-def _panel(panel: Panel, zone: tzinfo) -> dict[str, Any]:
+def post_data(post: Sentence, when: str) -> Post:
+    text = excerpt(post.text)
+    return text, direction(text), when, one_line(post.author or ""), web_link(post.url)
+
+
+def _rates(trace: Trace) -> list[float]:
+    return [round(rate) if rate >= 10 else round(rate, 2) for rate in trace.rates]
+
+
+def _panel(panel: Panel, times: Times) -> dict[str, Any]:
     start = panel.stretch.start
-    # The zone's offset from each position on: the browser's own table of zones may differ from ours.
-    offsets: list[tuple[int, float]] = []
-    for seconds in range(0, panel.width, panel.step):
-        offset = ((start + timedelta(seconds=seconds)).astimezone(zone).utcoffset() or timedelta()).total_seconds()
-        if not offsets or offsets[-1][1] != offset:
-            offsets.append((panel.left + seconds, offset))
+    when = times.stamp(start, dated=True)
     return {
-        "name": wording.joined(wording.day(start, zone), wording.words(panel.stretch.keywords)),
+        "name": wording.joined(wording.stretch_name(panel.stretch), when),
         "start": start.timestamp(),
-        "offsets": offsets,
         "left": panel.left,
         "width": panel.width,
-        "step": panel.step,
-        "rates": [round(rate) if rate >= 10 else round(rate, 1) for rate in panel.rates],
+        "zoneOffsets": [(0, 0)] if times.offsets else _zone_offsets(panel, times),
     }
 
 
-def _moment(moment: Moment, panel: Panel, zone: tzinfo, more: int | None) -> dict[str, Any]:
+def _zone_offsets(panel: Panel, times: Times) -> list[tuple[int, float]]:
+    """The zone's offset from each position on, since the browser's own table of zones may differ from ours."""
+    changes: list[tuple[int, float]] = []
+    start = panel.stretch.start
+    first = -int(start.timestamp() % _CLOCK_CHANGES)
+    for seconds in range(first, panel.width, _CLOCK_CHANGES * (1 + panel.width // _CLOCK_CHANGES // _MOST_LOOKUPS)):
+        local = (start + timedelta(seconds=seconds)).astimezone(times.zone)
+        offset = (local.utcoffset() or timedelta()).total_seconds()
+        if not changes or changes[-1][1] != offset:
+            changes.append((panel.left + seconds, offset))
+    return changes
+
+
+def _moment(moment: Moment, id: str, view: View) -> dict[str, Any]:
+    times = view.times
+    dated = is_long(view.summary.stretches[moment.stretch])
+    # The first sentence's text is in the page itself.
+    sentences = [post if place else replace(post, text="") for place, post in enumerate(moment.sentences)]
     return {
-        "panel": moment.stretch,
+        "id": id,
         "name": wording.short_name(moment),
-        "clock": wording.clock(moment.time, zone),
-        "x": round(panel.position(moment.time)),
-        "window": [round(panel.position(time)) for time in (moment.start, moment.end)],
-        "hours": [wording.clock(time, zone) for time in (moment.start, moment.end)],
+        "title": wording.moment_title(moment),
+        "when": times.short_day(moment.time) if dated and not times.offsets else times.short_clock(moment.time),
+        "x": round(position_of(moment.time, view.panels)),
+        "window": [moment.start.timestamp(), moment.end.timestamp()],
+        "hours": [times.stamp(time, dated) for time in (moment.start, moment.end)],
         "posts": moment.posts,
         "strength": round(moment.strength, 2),
+        "isEdited": moment.edited,
         "keywords": [one_line(word) for word in moment.keywords],
         "bursts": [(one_line(burst.word), burst.posts, round(burst.expected, 1)) for burst in moment.bursts],
-        # The first sentence's text is in the page itself.
-        "sentences": [_post(s if n else replace(s, text=""), zone) for n, s in enumerate(moment.sentences)],
-        "more": [_post(post, zone) for post in moment.more[:more]],
+        "sentences": [post_data(post, times.stamp(post.time, dated)) for post in sentences],
+        "more": [post_data(post, times.stamp(post.time, dated)) for post in moment.more[: view.most_posts]],
     }
-
-
-def _post(post: Sentence, zone: tzinfo) -> tuple[str, str, str, str | None]:
-    return excerpt(post.text), wording.clock(post.time, zone), one_line(post.author or ""), web_link(post.url)
