@@ -6,8 +6,12 @@ AUTO, ANY = "auto", "any"
 
 # Those that stop words or a script can show. Of two that a post fits equally, it is taken to be in the earlier.
 _RECOGNIZED = """
-    en es pt fr de it nl id tr pl sv da no fi cs ro hu ca tl vi ru uk bg el ar fa ur he hi bn th zh ja ko
-    am dv gu hy ka km kn lo ml my or pa si ta te
+    en English, es Spanish, pt Portuguese, fr French, de German, it Italian, nl Dutch, id Indonesian, tr Turkish,
+    pl Polish, sv Swedish, da Danish, no Norwegian, fi Finnish, cs Czech, ro Romanian, hu Hungarian, ca Catalan,
+    tl Tagalog, vi Vietnamese, ru Russian, uk Ukrainian, bg Bulgarian, el Greek, ar Arabic, fa Persian, ur Urdu,
+    he Hebrew, hi Hindi, bn Bengali, th Thai, zh Chinese, ja Japanese, ko Korean, am Amharic, dv Dhivehi, gu Gujarati,
+    hy Armenian, ka Georgian, km Khmer, kn Kannada, lo Lao, ml Malayalam, my Burmese, or Odia, pa Punjabi, si Sinhala,
+    ta Tamil, te Telugu
 """
 # Those that only a detector, a platform's label or the user can name.
 _OTHERS = """
@@ -16,8 +20,8 @@ _OTHERS = """
     ms mt na nds ne nn nr nso ny oc om os ps qu rm rn rw sa sah sc scn sco sd se sg sh sk sl sm sn so sq sr ss st su sw
     syr tg ti tk tn to ts tt ug uz ve vo wa war wo xh yi yo za zu
 """
-RECOGNIZED = tuple(_RECOGNIZED.split())
-CODES = ("", *RECOGNIZED, *_OTHERS.split())  # a language's number is its place here
+_NAMES = dict(map(str.split, _RECOGNIZED.split(",")))
+CODES = ("", *_NAMES, *_OTHERS.split())  # a language's number is its place here
 UNKNOWN = 0
 NUMBERS = {code: number for number, code in enumerate(CODES) if code}
 CHOICES = (AUTO, ANY, *sorted(NUMBERS))
@@ -33,6 +37,11 @@ class Language(NamedTuple):
     code: str  # "" if nothing shows which it is
     stop_words: tuple[str, ...] = ()
     usual_words: tuple[str, ...] = ()  # these do not point away from it
+
+
+def name_of(code: str) -> str:
+    """In English, or the code itself for a rarer language."""
+    return _NAMES.get(code, code)
 
 
 def number_of(label: str | None) -> int:

@@ -22,6 +22,8 @@ from fastsum.job.offline import prepare, stored
 from fastsum.job.plan import plan_slices
 from fastsum.job.request import Request
 from fastsum.job.telling import SliceSummary, summary_of, tell
+from fastsum.languages import Language
+from fastsum.moments.slices import Slice
 from fastsum.moments.stretches import Period
 from fastsum.read import ReadLog, read_posts
 from fastsum.read.reading import NamedError
@@ -31,6 +33,8 @@ from fastsum.store.census import Census, add_up, take_census
 from fastsum.store.duplicates import shared_minutes
 from fastsum.store.flags import REPOST
 from fastsum.summary import Summary
+from fastsum.text.language.main_language import SAMPLE_SIZES
+from fastsum.text.language.samples import sample_chances
 from fastsum.text.terms import load_terms
 from fastsum.threads import in_order
 
@@ -98,9 +102,15 @@ def summarize(client: Any, request: Request, observer: Observer) -> Summary:
         store.count_withheld(together.store.withheld)
     store.discount(_count_duplicates(cluster, counted, store.census), "duplicate")
 
-    reaches = [Period(part.start // MINUTE, part.end // MINUTE) for part in plan_slices(store, method)]
-    groups = _group(reaches, counted, cluster.workers)
-    jobs = [(files, store, slice(first, end), method.corpus) for files, first, end in groups]
+    slices = plan_slices(store, method)
+    groups = _group([Period(part.start // MINUTE, part.end // MINUTE) for part in slices], counted, cluster.workers)
+    shared = {
+        slices[first].stretch: first for _, first, _ in groups[1:] if slices[first - 1].stretch == slices[first].stretch
+    }
+    languages = _find_languages(
+        cluster, counted, store, method, {number: slices[one] for number, one in shared.items()}
+    )
+    jobs = [(files, store, slice(first, end), method.corpus, languages) for files, first, end in groups]
     return summary_of(request, store, method, [one for some in cluster.run("Summarizing", _tell, jobs) for one in some])
 
 
@@ -128,6 +138,22 @@ def _count_duplicates(cluster: Cluster, counted: dict[Path, Counted], census: Ce
     once = add_up(cluster.run("Finding duplicates", _count_once, jobs))
     before, after = (posts.take(posts.minutes.searchsorted(shared)) for posts in (census, once))
     return add_up([before, after.negated()])
+
+
+def _find_languages(
+    cluster: Cluster, counted: dict[Path, Counted], store: Store, method: Method, slices: dict[int, Slice]
+) -> dict[int, Language]:
+    """Of stretches that several workers share, each given by its number and one of its slices."""
+    if method.settings.language in method.lexicon.languages_with_lists or not slices:
+        return {}
+    jobs = []
+    for part in slices.values():
+        census = store.census.within(*part.stretch_minutes or (0, 0))
+        samples = (sample_chances(census, method.sampling, size).minutes for size in SAMPLE_SIZES)
+        minutes = np.concatenate(list(samples))
+        files = [file for file, one in counted.items() if np.isin(one.store.census.minutes, minutes).any()]
+        jobs.append((files or list(counted)[:1], store, part.stretch_minutes))
+    return dict(zip(slices, cluster.run("Finding the language", _find_language, jobs), strict=True))
 
 
 def _group(spans: list[Period], counted: dict[Path, Counted], workers: int) -> list[tuple[list[Path], int, int]]:
@@ -177,12 +203,25 @@ def _count_once(request: Request, first: int, end: int) -> Census:
         return store.census
 
 
-def _tell(request: Request, whole: Store, which: slice, corpus: Corpus | None) -> list[SliceSummary]:
+def _with_runs(whole: Store, store: Store) -> Store:
+    view = copy(whole)
+    view.runs = store.runs
+    return view
+
+
+def _find_language(request: Request, whole: Store, stretch: Period) -> Language:
+    method, start, end = Method(request.settings), stretch.first * MINUTE, stretch.end * MINUTE
+    with _stored(request, method, start, end) as store:
+        return method.slice(_with_runs(whole, store), *stretch, start, end).language
+
+
+def _tell(
+    request: Request, whole: Store, which: slice, corpus: Corpus | None, languages: dict[int, Language]
+) -> list[SliceSummary]:
     """`whole` has the counts of the whole recording, from which a worker plans the same slices as the client."""
     method = Method(request.settings, corpus)
     slices = plan_slices(whole, method)[which]
     with _stored(request, method, slices[0].start, slices[-1].end) as store:
-        view = copy(whole)
-        view.runs = store.runs
-        parts = (replace(part, store=view) for part in slices)
+        view = _with_runs(whole, store)
+        parts = (replace(part, store=view, known_language=languages.get(part.stretch)) for part in slices)
         return list(in_order(lambda part: tell(method, part), parts, request.settings.threads))

@@ -69,7 +69,8 @@ class Method:
 
     def slice(self, store: Store, first_minute: int, end_minute: int, start: int, end: int, **more: Any) -> Slice:
         """One that samples and tokenizes as this method needs."""
-        return Slice(first_minute, end_minute, start, end, store, self.lexicon, self.sampling, live=self.live, **more)
+        more |= {"live": self.live, "language_detector": self.language}
+        return Slice(first_minute, end_minute, start, end, store, self.lexicon, self.sampling, **more)
 
     def events(self, part: Slice) -> list[Event]:
         events = sorted(self.detect(part, self.settings), key=lambda event: event[:3])

@@ -41,7 +41,8 @@ def plan_slices(store: Store, method: Method) -> list[Slice]:
                 minutes = np.clip((core.first - VOLUME_REACH, core.end + VOLUME_REACH), *busy).tolist()
                 times = core.first * MINUTE, core.end * MINUTE
                 start, end = min(reach.first, core.first) * MINUTE, reach.end * MINUTE
-                slices.append(method.slice(store, minutes[0], minutes[1], start, end, core=times, stretch=number))
+                place = {"core": times, "stretch": number, "stretch_minutes": stretch}
+                slices.append(method.slice(store, minutes[0], minutes[1], start, end, **place))
             number += 1
     return slices
 

@@ -38,6 +38,7 @@ class SliceSummary:
     dropped: Counter[str] = field(default_factory=Counter)
     topic: dict[str, int] = field(default_factory=dict)
     events: int = 0
+    language: str = ""  # the code of its stretch's main one
     seconds: dict[str, float] = field(default_factory=dict)  # of the processor, by stage
 
     def of_stretch(self, number: int) -> "SliceSummary":
@@ -57,7 +58,7 @@ def tell(method: Method, part: Slice) -> SliceSummary:
     start = thread_time()
     scene, dropped = find_scene(method, part)
     found = thread_time()
-    told = SliceSummary(part.stretch, events=len(scene.events), topic=topic_of(scene))
+    told = SliceSummary(part.stretch, events=len(scene.events), topic=topic_of(scene), language=scene.posts.language)
     (sizes, by_flags), own = part.count(scene.events), scene.posts.between(*part.core)
     told.dropped.update({reason: int(np.count_nonzero(mask[own])) for reason, mask in dropped.items()})
     for flags, posts in enumerate(by_flags.tolist()):
@@ -77,11 +78,13 @@ def summary_of(request: Request, store: Store, method: Method, results: Iterable
     for told in results:
         topics[told.stretch].update(told.topic)
         dropped.update(told.dropped)
+    languages = {told.stretch: told.language for told in results if told.language}
     common = Counter(word.lower() for topic in topics for word in topic)
     stretches = tuple(
         _stretch(span, int(census.within(*span).posts.sum()), volume.within(*span), _heading(topic, common, len(spans)))
         for span, topic in zip(spans, topics, strict=True)
     )
+    stretches = tuple(replace(one, language=languages.get(number)) for number, one in enumerate(stretches))
     held = int(census.posts.sum())
     dropped["outside_stretches"] += held - sum(stretch.posts for stretch in stretches)
     moments = tuple(moment for told in results for moment in told.moments)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from time import thread_time
 from typing import NamedTuple
 
@@ -10,11 +10,15 @@ import numpy as np
 
 from fastsum.clock import MINUTE
 from fastsum.kernels.arrays import Float64s, Int64s
+from fastsum.languages import Language
 from fastsum.settings import Settings
 from fastsum.store import Store
 from fastsum.store.rows import count_posts
 from fastsum.store.runs import Selection
 from fastsum.store.sampling import Chances, Sampling, sample
+from fastsum.text.language.detectors import NO_DETECTOR, LanguageDetector
+from fastsum.text.language.main_language import main_language
+from fastsum.text.language.samples import language_sample
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.posts import Posts
 
@@ -42,6 +46,9 @@ class Slice:
     sampling: Sampling
     core: tuple[int, int] = (0, 0)  # the times without the margins: it tells the moments between them
     stretch: int = 0  # the number of its stretch
+    stretch_minutes: tuple[int, int] | None = None  # its language is found from these; by default, from its own
+    known_language: Language | None = None  # where the store does not hold all of those
+    language_detector: LanguageDetector = field(default=NO_DETECTOR, repr=False)
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
     after: int = 0  # live: the moments that were sure by this time have been reported
     strongest: float = 0.0  # live: of the moments reported so far
@@ -50,6 +57,15 @@ class Slice:
     def minute(self, index: int) -> int:
         """The time at which `volume[index]` begins."""
         return (self.first_minute + int(index)) * MINUTE
+
+    @cached_property
+    def language(self) -> Language:
+        """The main language of its stretch."""
+        if self.known_language:
+            return self.known_language
+        census = self.store.census.within(*self.stretch_minutes or (self.start // MINUTE, -(-self.end // MINUTE)))
+        sampler = partial(language_sample, self.store, census, self.sampling)
+        return main_language(sampler, self.lexicon, self.language_detector)
 
     @cached_property
     def volume(self) -> Int64s:
@@ -84,7 +100,7 @@ class Slice:
         for whole in self._select(starts, ends):
             if len((some := sample(whole, self._chances, edges)).rows):
                 selections.append(some.unmapped() if 2 * len(some.rows) < len(whole.rows) else some)
-        posts = Posts(selections, self.lexicon)
+        posts = Posts(selections, self.lexicon, self.language)
         self.loading_seconds += thread_time() - begun
         return posts
 

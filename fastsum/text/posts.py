@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Bytes, Int64s, to_numpy
+from fastsum.kernels.arrays import Bools, Bytes, Int64s
 from fastsum.kernels.fingerprints import fingerprints
-from fastsum.kernels.strings import Strings, locate
+from fastsum.kernels.strings import Strings
 from fastsum.languages import ANY, NUMBERS, UNKNOWN, Language
 from fastsum.store.flags import REPOST
 from fastsum.store.rows import AUTHOR, FINGERPRINT, FLAGS, TIME, in_content_order
@@ -14,6 +14,7 @@ from fastsum.store.runs import Selection
 from fastsum.text.content import Content, content_of
 from fastsum.text.language.detectors import choose_detector
 from fastsum.text.language.main_language import main_language
+from fastsum.text.language.samples import labels_of, texts_of
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.noise.copies import judge_copies
 from fastsum.text.showing import word_at
@@ -26,16 +27,6 @@ def _author_hashes(selections: list[Selection]) -> Int64s:
             hashes[done : done + len(selection.rows)] = fingerprints(selection.strings("author"))
         done += len(selection.rows)
     return hashes
-
-
-def _labels(selections: list[Selection]) -> Bytes:
-    """The number of the language that the platform gave each post."""
-    labels, done = np.zeros(sum(len(selection.rows) for selection in selections), np.uint8), 0
-    for selection in selections:
-        if "label" in selection.table.schema.names:
-            labels[done : done + len(selection.rows)] = to_numpy(selection.table["label"], np.uint8)[selection.rows]
-        done += len(selection.rows)
-    return labels
 
 
 class Posts:
@@ -51,11 +42,7 @@ class Posts:
         self.flags: Bytes = columns[FLAGS].astype(np.uint8)
         self.fingerprint: Int64s = columns[FINGERPRINT]
         self.author: Int64s = columns[AUTHOR]  # a hash, or 0
-        texts = locate(
-            [selection.table["text"] for selection in selections], [selection.rows for selection in selections]
-        )
-        self.texts = texts.take(self.order)
-        labels = _labels(selections)[self.order]
+        self.texts, labels = texts_of(selections).take(self.order), labels_of(selections)[self.order]
 
         def sample(most: int) -> tuple[Strings, Bytes]:
             rows = np.arange(0, len(labels), len(labels) // most + 1)

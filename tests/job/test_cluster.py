@@ -1,12 +1,13 @@
 import json
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pytest
 
 import fastsum
 from fastsum.clock import HOUR, to_datetime
-from tests.making import T0
+from tests.making import T0, table
 
 distributed = pytest.importorskip("distributed")
 
@@ -37,6 +38,17 @@ def test_equals_the_one_process_summary(options, client, season):
     alone = fastsum.summarize(season, **options)
     assert alone.moments
     assert fastsum.summarize(season, client=client, **options) == alone
+
+
+def test_workers_that_share_a_stretch_agree_on_its_language(client, tmp_path):
+    """English posts are fewer, but fill the second worker's slice."""
+    spanish, english = ["la pelota no entra en el arco"] * 130_000, ["the ball will not go in"] * 90_000
+    posts = table(T0 + np.arange(220_000) * 100, spanish + english)
+    for number in range(4):
+        pyarrow.csv.write_csv(posts.slice(number * 55_000, 55_000), tmp_path / f"{number}.csv")
+    summary = fastsum.summarize(tmp_path, client=client, method="nichols")
+    assert [stretch.language for stretch in summary.stretches] == ["es"]
+    assert summary == fastsum.summarize(tmp_path, method="nichols")
 
 
 def test_also_when_a_worker_is_killed_midway(client, season):

@@ -75,11 +75,11 @@ class Follower:
         """Every moment so far."""
         if not self._keep:
             raise InputError("a summary needs every moment kept: call follow with keep=True")
-        return self._record.summary(self._log.skipped.copy(), self._recent.events, whole=True)
+        return self._record.summary(self._log.skipped.copy(), self._recent, whole=True)
 
     def latest(self) -> Summary:
         """The last 200 moments, with the recent volume and all counts so far. Safe to call from another thread."""
-        return self._record.summary(self._log.skipped.copy(), self._recent.events, whole=False)
+        return self._record.summary(self._log.skipped.copy(), self._recent, whole=False)
 
     def _follow(self) -> Iterator[Moment]:
         source: Iterable[Arrival] = Sequencer(self._observer.notify).arrivals(self._until_stopped())

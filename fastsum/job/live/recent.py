@@ -1,5 +1,6 @@
 """The recent posts of a live stream, and the moments in them that have become sure."""
 
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,6 +17,7 @@ from fastsum.summary import Moment
 
 BACKGROUND = 12 * MINUTE  # what a moment's words are compared with
 STEP_MINUTES = 12 * 60  # of a backlog, at most, in one slice
+LANGUAGES_KEPT = 10_000
 LAST_WORD = 5 * MINUTE  # after the last post, when every moment is sure
 
 
@@ -28,6 +30,7 @@ class Recent:
         self._history = (method.settings.threshold_window or LIVE_WINDOW) + 2 * LONGEST_SIDE  # minutes of volume
         self._strongest = 0.0
         self.newest = UNSET  # the end of the last minute that holds a post
+        self.languages: deque[tuple[int, str]] = deque(maxlen=LANGUAGES_KEPT)  # the main one at each event's time
         self.events = 0  # found so far, told or not
 
     def add(self, run: Run, withheld: list[tuple[int, int]]) -> None:
@@ -68,6 +71,7 @@ class Recent:
         self.events += len(events)
         if not events:
             return
+        self.languages.extend((event.time, part.language.code) for event in events)
         for event, size in zip(events, part.count(events)[0], strict=True):
             self._strongest = max(self._strongest, event.strength)
             among = np.zeros(len(part.posts), bool)

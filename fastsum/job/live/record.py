@@ -1,6 +1,7 @@
 """What a live run has read and reported, from which a summary can be made at any time, on any thread."""
 
 import threading
+from bisect import bisect
 from collections import Counter, deque
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from fastsum.clock import MINUTE, from_datetime
 from fastsum.job.live.arrivals import REASONS
+from fastsum.job.live.recent import Recent
 from fastsum.job.method import Method
 from fastsum.job.request import Request
 from fastsum.job.telling import SliceSummary, summary_of
@@ -45,8 +47,8 @@ class Record:
         with self._lock:
             self._moments.append(moment)
 
-    def summary(self, skipped: Counter[str], events: int, *, whole: bool) -> Summary:
-        """`skipped` are the rows that gave no post, and `events` all that the detector found, told or not."""
+    def summary(self, skipped: Counter[str], recent: Recent, *, whole: bool) -> Summary:
+        """`skipped` are the rows that gave no post."""
         with self._lock:
             counts, moments, read = self._copy_counts(0 if whole else LATEST_MINUTES), list(self._moments), self.read
         counts.dropped += skipped
@@ -55,7 +57,10 @@ class Record:
         ends = [stretch.end * MINUTE for stretch in stretches[:-1]]
         places = np.searchsorted(ends, [from_datetime(moment.time) for moment in moments], "right").tolist()
         moments = [replace(moment, stretch=place) for moment, place in zip(moments, places, strict=True)]
-        told = [SliceSummary(0, moments, events=events)] if stretches else []
+        told = [SliceSummary(0, moments, events=recent.events)] if stretches else []
+        uses = Counter((bisect(ends, time), code) for time, code in recent.languages.copy())
+        # Of a stretch's languages, that of most events comes last, and is the one that counts.
+        told += [SliceSummary(place, language=code) for (place, code), _ in uses.most_common()[::-1] if stretches]
         summary = summary_of(self._request, counts, self._method, told)
         summary = replace(summary, counts=replace(summary.counts, read=read + skipped.total()))
         lost = sum(counts.dropped[reason] for reason in REASONS.values())

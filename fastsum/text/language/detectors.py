@@ -22,6 +22,9 @@ class LanguageDetector(NamedTuple):
     detect: Callable[[str], str | None]  # a language code for lower-case words, or None if it cannot tell
 
 
+NO_DETECTOR = LanguageDetector("stop-words", lambda text: None)
+
+
 def model_folder() -> Path:
     return Path(os.environ.get(FOLDER_VARIABLE) or click.get_app_dir("fastsum")).expanduser()
 
@@ -34,7 +37,7 @@ def choose_detector(folder: str | os.PathLike[str] | None) -> LanguageDetector:
             return _fasttext(path)
     if folder:
         raise InputError(f"{folder} holds no {' or '.join(MODELS)}: run `fastsum fetch-model {folder}`")
-    return _cld2() if find_spec("pycld2") else LanguageDetector("stop-words", lambda text: None)
+    return _cld2() if find_spec("pycld2") else NO_DETECTOR
 
 
 def fetch_model(folder: str | os.PathLike[str] | None = None) -> Path:

@@ -16,6 +16,7 @@ from fastsum.text.tokenizer.vocabulary import Vocabulary
 
 SAMPLE_POSTS = 200
 LEARNING_POSTS = 2000  # to learn the stop words of a language that has no list
+SAMPLE_SIZES = SAMPLE_POSTS, LEARNING_POSTS
 SHOWN_POSTS = 30  # of a group, to the detector
 UNCONFIRMED = 0.9  # of a vote, so that where no detector can tell, a platform's label beats the lists
 SHORT_WORD, FITTING_SHARE = 3, 0.85  # letters; and the share of such words that a language's own list holds
@@ -24,7 +25,7 @@ COMMONEST_WORDS = 60  # among which its stop words are
 LONGEST_STOP_WORD = 4  # letters
 PARTS, FEWEST_PARTS = 8, 6  # a stop word is used in most parts of the sample, which a moment's own words are not
 
-# Gives at most so many of the stream's posts, in order of time and the same in every run, with the platform's labels.
+# Gives about so many of the stream's posts, in order of time and the same in every run, with the platform's labels.
 Sampler = Callable[[int], tuple[Strings, Bytes]]
 
 
