@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ FASTSUM = [sys.executable, "-m", "fastsum"]
 class Cost(NamedTuple):
     seconds: float
     mebibytes: int
+    processor_seconds: float
 
 
 def once(command: list, stdin: Path | None = None, **environment: str) -> Cost:
@@ -27,16 +29,28 @@ def once(command: list, stdin: Path | None = None, **environment: str) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss >> 10)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss >> 10, usage.ru_utime + usage.ru_stime)
 
 
 def alternating(commands: list[list], runs: int) -> list[Cost]:
     """Median time and peak memory of each. The first round only warms caches."""
     rounds = [[once(command) for command in commands] for _ in range(runs + 1)][1:]
     return [
-        Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
-        for costs in zip(*rounds, strict=True)
+        Cost(statistics.median(seconds), max(mebibytes), statistics.median(processor))
+        for seconds, mebibytes, processor in (zip(*costs, strict=True) for costs in zip(*rounds, strict=True))
     ]
+
+
+def seconds_with_the_gil(command: list) -> float:
+    """As sampled by py-spy, which sees which thread holds it. Other load on the machine inflates this."""
+    rate = 250
+    with tempfile.NamedTemporaryFile("r") as stacks:
+        options = ["--gil", "--nonblocking", "--rate", str(rate), "--format", "raw", "--output", stacks.name]
+        spy = Path(sys.executable).with_name("py-spy")
+        # Its status is not checked: py-spy sometimes fails to wait for a child that has ended well.
+        subprocess.run([spy, "record", *options, "--", *command], capture_output=True)
+        samples = sum(int(line.rpartition(" ")[2]) for line in stacks)
+    return samples / rate if samples else sys.exit("py-spy took no samples: it needs the right to trace a child")
 
 
 def shared_script(name: str, *arguments: object) -> list:

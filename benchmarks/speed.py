@@ -2,19 +2,23 @@
 
     python benchmarks/speed.py FOLDER [SECTION...] [--runs 5]
 
-FOLDER takes the archives, about 13 GB. Sections: expert, shapes, frames, wide, live, start. Linux only.
+FOLDER takes the archives, about 13 GB. Sections: expert, shapes, gil, files, again, frames, wide, live, start.
+Linux only. The section gil needs py-spy.
 """
 
 import argparse
+import json
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from measuring import FASTSUM, alternating, archive, derived, once, shared_script
+from measuring import FASTSUM, alternating, archive, derived, once, seconds_with_the_gil, shared_script
 from recordings import SHARED, print_table
 
 METHODS = ("nichols", "bursts")
+SEASON_START, MATCH_EVERY = datetime.fromtimestamp(1_400_000_400, UTC), timedelta(hours=3)  # as make_archive.py has it
 MATCH = SHARED / "matches/football-usa-slovenia-2010.csv.gz"
 
 
@@ -24,8 +28,8 @@ def summarize(path: Path, *options: object) -> list:
 
 def expert(folder: Path, runs: int) -> None:
     rows = []
-    for kind in ("csv", "jsonl", "parquet"):
-        path = archive(folder / f"season.{kind}")
+    for kind in ("season.csv", "season.jsonl", "season.parquet", "dense.csv"):
+        path = archive(folder / kind, *(["--dense"] if kind == "dense.csv" else []))
         commands = [shared_script(name, path) for name in ("load_only.py", "expert_script.py")]
         floor, script, *ours = alternating(commands + [summarize(path, "--method", name) for name in METHODS], runs)
         for name, cost in zip(("load_only.py", "expert_script.py", *METHODS), (floor, script, *ours), strict=True):
@@ -56,6 +60,57 @@ def shapes(folder: Path, runs: int) -> None:
         costs = alternating([summarize(path, "--method", method) for path in inputs.values()], min(runs, 2))
         columns.append([f"{cost.seconds / costs[0].seconds:.2f}x, {cost.mebibytes} MiB" for cost in costs])
     print_table("Other shapes, against the season's time", ["CSV", *METHODS], zip(inputs, *columns, strict=True))
+
+
+def gil(folder: Path, runs: int) -> None:
+    rows = []
+    for method in METHODS:
+        for name, path in ("Five million", archive(folder / "season.csv")), ("Fifty million", _parts(folder)):
+            command = summarize(path, "--method", method)
+            (cost,), held = alternating([command], 1), seconds_with_the_gil(command)
+            rows.append([f"`{method}`", name, f"{cost.processor_seconds:.1f}", f"{held / cost.processor_seconds:.0%}"])
+    print_table("Processor time with the GIL held", ["Method", "Posts", "Processor seconds", "Share"], rows)
+
+
+def files(folder: Path, runs: int) -> None:
+    load = f"t = csv.read_csv('{MATCH}', parse_options=csv.ParseOptions(newlines_in_values=True))"
+    scatter = f"""if True:
+        import os; os.mkdir(out); {load}
+        for n, rows in enumerate(np.array_split(np.arange(len(t)), 2000)):
+            csv.write_csv(t.take(rows), f'{{out}}/{{n:04}}.csv')
+    """
+    whole, scattered = (
+        derived(folder / "match.csv", f"{load}; csv.write_csv(t, out)"),
+        derived(folder / "files", scatter),
+    )
+    one, many = alternating([summarize(whole), summarize(scattered)], runs)
+
+    season = archive(folder / "season.parquet")
+    since, until = (SEASON_START + n * MATCH_EVERY for n in (30, 31))
+    stamps = f"[('created_at', '>=', {since!r}), ('created_at', '<', {until!r})]"
+    own = derived(
+        folder / "own.parquet", f"import datetime; pq.write_table(pq.read_table('{season}', filters={stamps}), out)"
+    )
+    alone, cut = alternating([summarize(own), summarize(season, "--since", str(since), "--until", str(until))], runs)
+    rows = [
+        ["In 2,000 CSV files", f"{many.seconds:.2f}", f"{many.seconds / one.seconds:.2f}x"],
+        [
+            "From the season's Parquet, with `--since` and `--until`",
+            f"{cut.seconds:.2f}",
+            f"{cut.seconds / alone.seconds:.2f}x",
+        ],
+    ]
+    print_table("One match, against its time as a file of its own", ["Input", "Seconds", "Time"], rows)
+
+
+def again(folder: Path, runs: int) -> None:
+    season = archive(folder / "season.csv")
+    (fresh,) = alternating([summarize(season, "--keyword", "penalty")], runs)
+    command = [sys.executable, Path(__file__).with_name("questions.py"), season, str(runs)]
+    seconds, mebibytes = json.loads(subprocess.check_output(command))
+    rows = [[name, f"{taken * 1000:,.0f}", f"{taken / fresh.seconds:.3f}x"] for name, taken in seconds.items()]
+    title = f"An open archive of five million posts, in {mebibytes:,} MiB"
+    print_table(title, ["Call", "Median ms", "A fresh run with one keyword"], rows)
 
 
 def frames(folder: Path, runs: int) -> None:
@@ -152,7 +207,7 @@ def start(folder: Path, runs: int) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (expert, shapes, frames, wide, live, start)}
+    sections = {section.__name__: section for section in (expert, shapes, gil, files, again, frames, wide, live, start)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("sections", nargs="*")

@@ -18,7 +18,7 @@ from fastsum.threads import Ahead
 
 if TYPE_CHECKING:
     from fastsum.job.archive import Archive
-    from fastsum.job.comparison import Trial
+    from fastsum.job.archive.comparison import Trial
     from fastsum.job.live.follower import Follower
 
 BATCHES_AHEAD = 6
@@ -74,7 +74,7 @@ def compare(
     for own in (variants := variants or VARIANTS).values():
         request.with_options(own)  # so that a wrong one is refused before anything is read
     with open(source, observer=observer, **options) as archive:
-        from fastsum.job import comparison
+        from fastsum.job.archive import comparison
 
         requests = {name: archive.request(**own) for name, own in variants.items()}
         return comparison.compare(archive, requests, observer or Observer())

@@ -13,6 +13,7 @@ Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Int32s = NDArray[np.int32]
+UInt32s = NDArray[np.uint32]
 Int64s = NDArray[np.int64]
 Float32s = NDArray[np.float32]
 Float64s = NDArray[np.float64]
@@ -39,13 +40,13 @@ def to_numpy(values: pa.Array, dtype: Any) -> NDArray[Any]:
     return view_of(values.buffers()[1], dtype, values.offset, len(values))
 
 
-def offsets_of(texts: pa.Array) -> Ints:
+def offsets_of(texts: pa.Array) -> Int32s | Int64s:
     """Where each row of a string or binary column begins in its bytes, and where the last ends."""
     width = np.int64 if pa.types.is_large_string(texts.type) else np.int32
     return view_of(texts.buffers()[1], width, texts.offset, len(texts) + 1)
 
 
-def views_of(texts: pa.Array) -> Ints:
+def views_of(texts: pa.Array) -> UInt32s:
     """For each row of a string_view column: its length, its first four bytes, and two words that locate the rest."""
     return to_numpy(texts, "V16").view(np.uint32).reshape(-1, 4)
 
@@ -60,11 +61,11 @@ def is_valid(values: pa.Array) -> Bools:
     return is_true(values.is_valid()) if values.null_count else np.ones(len(values), np.bool_)
 
 
-def adjoin(rows: Ints) -> bool:
+def adjoin(rows: Int64s) -> bool:
     return bool(len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all())
 
 
-def take_rows(values: pa.Array, rows: Ints) -> pa.Array:
+def take_rows(values: pa.Array, rows: Int64s) -> pa.Array:
     if adjoin(rows):
         return values.slice(rows[0], len(rows))
     if pa.types.is_string_view(values.type):  # Arrow has no `take` for these, but the views are 16 plain bytes each
@@ -81,7 +82,7 @@ def strings(texts: Sequence[str]) -> pa.Array:
     return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
 
 
-def ranges(starts: Ints, ends: Ints) -> Ints:
+def ranges(starts: Int64s, ends: Int64s) -> Int64s:
     """The integers of several ranges, joined."""
     if len(starts) == 1:
         return np.arange(starts[0], ends[0])

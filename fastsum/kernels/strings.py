@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fastsum.kernels.arrays import Ints, offsets_of, views_of
+from fastsum.kernels.arrays import Bytes, Int32s, Int64s, UInt32s, offsets_of, views_of
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.kernels.vector import copy_bytes
 
@@ -15,11 +15,11 @@ INLINE_BYTES = 12  # a string view holds so short a string itself
 
 
 class Strings(NamedTuple):
-    addresses: Ints
-    lengths: Ints
+    addresses: Int64s
+    lengths: Int64s
     owners: Sequence[pa.Array]  # the addresses are good while these live
 
-    def take(self, rows: Ints) -> "Strings":
+    def take(self, rows: Int64s) -> "Strings":
         return Strings(self.addresses[rows], self.lengths[rows], self.owners)
 
     def encoded(self, row: int) -> bytes:
@@ -33,7 +33,7 @@ class Strings(NamedTuple):
 
 
 @kernel
-def _join(addresses: Ints, lengths: Ints, edges: Ints, data: Ints) -> None:
+def _join(addresses: Int64s, lengths: Int64s, edges: Int64s, data: Bytes) -> None:
     edges[0] = 0
     for row, length in enumerate(lengths):
         copy_bytes(data, edges[row], addresses[row], 0, length)
@@ -41,14 +41,14 @@ def _join(addresses: Ints, lengths: Ints, edges: Ints, data: Ints) -> None:
 
 
 @kernel
-def _follow_offsets(offsets: Ints, data: int, rows: Ints, addresses: Ints, lengths: Ints) -> None:
+def _follow_offsets(offsets: Int32s | Int64s, data: int, rows: Int64s, addresses: Int64s, lengths: Int64s) -> None:
     for place, row in enumerate(rows):
         start = offsets[unsigned(row)]
         addresses[place], lengths[place] = data + start, offsets[unsigned(row + 1)] - start
 
 
 @kernel
-def _follow_views(views: Ints, buffers: Ints, rows: Ints, addresses: Ints, lengths: Ints) -> None:
+def _follow_views(views: UInt32s, buffers: Int64s, rows: Int64s, addresses: Int64s, lengths: Int64s) -> None:
     """`buffers` are the addresses of the views, and then of the data."""
     for place, row in enumerate(rows):
         lengths[place] = views[row, 0]
@@ -56,7 +56,7 @@ def _follow_views(views: Ints, buffers: Ints, rows: Ints, addresses: Ints, lengt
         addresses[place] = buffers[0] + 16 * row + 4 if inline else buffers[views[row, 2] + 1] + views[row, 3]
 
 
-def locate(columns: Sequence[pa.Array], rows: Sequence[Ints] | None = None) -> Strings:
+def locate(columns: Sequence[pa.Array], rows: Sequence[Int64s] | None = None) -> Strings:
     """Some rows of each string column, or all, one column after another. Views must have no nulls."""
     rows = [np.arange(len(column)) for column in columns] if rows is None else rows
     addresses, lengths = np.empty((2, sum(map(len, rows))), np.int64)

@@ -4,6 +4,7 @@ Hard silences cut it into episodes, which know nothing of each other. An episode
 bounded event, and the steady activity beside it. Only a few strays, far from everything else, are in none.
 """
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -115,10 +116,18 @@ def _without_fringes(census: Census) -> Period:
 def _find_events(census: Census) -> list[Period]:
     if census.posts.sum() < EVENT_POSTS:
         return []
-    minutes, total = census.minutes, np.append(0, np.cumsum(census.posts))
+    # A run asks about each match several times: for the head start, the plan and the summary.
+    find = _events_in if len(census.minutes) <= DAY else _events_in.__wrapped__
+    return list(find(census.minutes.tobytes(), census.posts.tobytes()))
+
+
+@lru_cache(1024)
+def _events_in(packed_minutes: bytes, packed_posts: bytes) -> list[Period]:
+    minutes, posts = np.frombuffer(packed_minutes, np.int64), np.frombuffer(packed_posts, np.int64)
+    total = np.append(0, np.cumsum(posts))
     units = (minutes - minutes[0]) // _unit(minutes, total)
     units = np.append(0, np.cumsum(np.minimum(np.diff(units), LULL_UNITS + 1)))  # so a long silence takes no room
-    volume = np.bincount(units, census.posts)
+    volume = np.bincount(units, posts)
     levels = np.sort(sliding_window_view(np.pad(volume, LEVEL_UNITS // 2, "symmetric"), LEVEL_UNITS))
     reach = min(REACH_UNITS, len(volume))
     highest = sliding_window_view(np.pad(levels[:, LEVEL_UNITS // 2], reach), 2 * reach + 1).max(axis=1)

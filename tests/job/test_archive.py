@@ -9,7 +9,7 @@ import pytest
 
 import fastsum
 from fastsum.clock import HOUR, MINUTE, from_datetime, to_datetime
-from fastsum.job import archive as archiving
+from fastsum.job.archive import indexed
 from tests.making import T0, table, times_of
 
 
@@ -32,7 +32,7 @@ def folder(posts, tmp_path_factory):
 @pytest.fixture(scope="module", params=[0, 1 << 30], ids=["mapped", "in memory"])
 def archive(request, folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(archiving, "MEMORY_BUDGET", request.param)
+        patch.setattr(indexed, "MEMORY_BUDGET", request.param)
         with fastsum.open(folder) as archive:
             yield archive
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from fastsum.job.archive import Archive
+from fastsum.job.archive.questions import Archive
 from fastsum.job.observer import Observer
 from fastsum.job.request import Request
 from fastsum.job.telling import TOKENIZING
