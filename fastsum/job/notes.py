@@ -3,11 +3,10 @@
 from collections import Counter
 
 from fastsum.moments.stretches import FEWEST_POSTS
-from fastsum.render.wording import count
+from fastsum.render.wording import FILTERS, count, reason
 from fastsum.settings import Settings
 from fastsum.summary import Counts
 
-FILTERS = ("keyword", "time_range", "where")  # reasons to drop a post that the user asked for
 HARMLESS = (*FILTERS, "duplicate", "repost")  # these lose nothing that was wanted, unless they leave too few
 NOTABLE_LOSS = 0.5  # of the wanted posts, a share whose loss may be why nothing was found
 
@@ -36,8 +35,6 @@ def why_nothing(settings: Settings, counts: Counts, unseen: Counter[str], events
 
 def _dropped(posts: Counter[str]) -> str:
     reasons = [
-        f"{number:,} {name.replace('_', ' ')}"
-        for name, number in sorted(posts.items(), key=lambda p: (-p[1], p[0]))
-        if number
+        f"{number:,} {reason(name)}" for name, number in sorted(posts.items(), key=lambda p: (-p[1], p[0])) if number
     ]
     return f" (left out: {'; '.join(reasons)})" if reasons else ""
