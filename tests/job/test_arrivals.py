@@ -95,6 +95,21 @@ def test_a_clock_that_steps_back_leaves_one_unbroken_stream(setback, random):
     assert [notice.startswith("the posts' times went back") for notice in notices] == [True]
 
 
+def test_pages_from_a_clock_that_steps_back(random):
+    true = steady(random)
+    times = true - HOUR * (true >= T0 + 80 * MINUTE)
+    own, _, notices = follow(times[np.lexsort((-true, true // MINUTE))], 150)
+    assert (own == times).all()
+    assert len(notices) == 2
+
+
+def test_old_posts_among_the_others_do_not_keep_the_clock_from_starting(random):
+    times = steady(random, minutes=10)
+    times[2::3] -= 24 * HOUR
+    own, readings, _ = follow(times)
+    assert (untouched(own, readings) == (own >= T0)).all()
+
+
 def test_batch_size_changes_no_reading(random):
     times = steady(random, 30) + random.integers(20 * SECOND, size=3600)
     times[700:720] += HOUR

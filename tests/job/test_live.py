@@ -195,10 +195,12 @@ def test_the_latest_summary_is_bounded_and_counts_everything(small, reported, mo
 def test_a_run_without_moments_names_the_cause(small, tmp_path, run):
     pyarrow.csv.write_csv(small.posts, path := tmp_path / "posts.csv")
     assert "filtering by keywords" in run("follow", path, "--keyword", "zebra")[2]
-    times = np.sort(times_of(small.posts)[:300] % MINUTE) + T0
-    pyarrow.csv.write_csv(table(times - HOUR * (np.arange(300) % 4 == 3), ["hello there"] * 300), path)
+    rows = np.arange(900)
+    times = T0 + rows * SECOND - HOUR * ((rows >= 100) & (rows % 4 > 0))
+    pyarrow.csv.write_csv(table(times, ["hello there"] * 900), path)
     notices = run("follow", path)[2]
-    assert "too far out of order" in notices
+    assert "No moment was found" in notices
+    assert "600 too late" in notices
     assert "stood out" not in notices
 
 

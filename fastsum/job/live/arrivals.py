@@ -11,7 +11,17 @@ import numpy as np
 
 from fastsum.clock import MINUTE, SECOND
 from fastsum.job.intake import join, select
-from fastsum.job.live.stream_clock import AHEAD, LATE, MOST_HELD, SHIFT, Readings, new_clock, read_clock
+from fastsum.job.live.stream_clock import (
+    AHEAD,
+    LATE,
+    MOST_HELD,
+    SHIFT,
+    SHORTEST_JUMP,
+    UNSET,
+    Readings,
+    new_clock,
+    read_clock,
+)
 from fastsum.kernels.arrays import Int64s
 from fastsum.read import Batch
 
@@ -20,7 +30,7 @@ LONGEST_PAUSE_SECONDS = 3.0  # of a replay, however long the recording is silent
 TICKS_A_SECOND = 10  # of a replay
 FALLS_IN_A_PAGE = 10  # fewer steps back in a row may be chance
 NOTABLE_LAG = 10 * SECOND
-NOTABLE_LOSS = 10  # posts
+NOTABLE_LOSS = 10  # posts; it is said again at this many times as many
 REASONS = {LATE: "late", AHEAD: "dated_ahead"}
 _LOSSES = {
     LATE: "came too late to count, and were left out; `summarize` takes posts in any order",
@@ -53,7 +63,9 @@ class Sequencer:
         self._notify, self._clock = notify, new_clock()
         self._held: list[Batch] = []  # those in doubt, in order, and then the open page as it came
         self._page_ends: Int64s = np.empty(0, np.int64)  # for each post in doubt, the row of the last of its page
-        self._lost, self._said = Counter[int](), set[object]()
+        self._newest_of_last_page = UNSET
+        self._lost, self._said = Counter[int](), set[str]()
+        self._notable = dict.fromkeys(_LOSSES, NOTABLE_LOSS)
 
     def arrivals(self, batches: Iterable[Batch]) -> Iterator[Arrival]:
         heard = time.monotonic()
@@ -92,8 +104,8 @@ class Sequencer:
         edges = np.append(first, first + 1 + np.flatnonzero(np.diff(batch.time[first:]) > 0))
         if (page_over or len(batch.time) - edges[-1] >= MOST_HELD) and first < len(batch.time):
             edges = np.append(edges, len(batch.time))
-        sizes = np.diff(edges)
-        ends = np.repeat(edges[1:] - 1, sizes)
+        edges = self._cut_at_setbacks(batch.time, edges)
+        ends = np.repeat(edges[1:] - 1, np.diff(edges))
         self._page_ends = np.append(self._page_ends, ends)
         if (batch.time[edges[:-1]] == batch.time[edges[1:] - 1]).all():
             return batch
@@ -104,6 +116,14 @@ class Sequencer:
         order[first : edges[-1]] = first + np.lexsort((batch.time[first : edges[-1]], ends))
         return select(batch, order)
 
+    def _cut_at_setbacks(self, times: Int64s, edges: Int64s) -> Int64s:
+        """A long fall to well before the page before is the clock stepping back, and begins a page of its own."""
+        newest = np.append(self._newest_of_last_page, times[edges[:-1]])
+        self._newest_of_last_page = newest.item(-1)
+        falls = edges[0] + 1 + np.flatnonzero(np.diff(times[edges[0] : edges[-1]]) < -SHORTEST_JUMP)
+        before = newest[edges.searchsorted(falls, "right") - 1]
+        return np.union1d(edges, cuts) if len(cuts := falls[times[falls] < before - SHORTEST_JUMP]) else edges
+
     def _report(self, readings: Readings, shift: int) -> None:
         for change in (changes := np.diff(readings.shift, prepend=shift))[changes != 0]:
             way = "back" if change > 0 else "forward again"
@@ -112,10 +132,11 @@ class Sequencer:
             self._say_once("lag", "many posts come out of order; moments are reported later, so that they count")
         for verdict, loss in _LOSSES.items():
             self._lost[verdict] += int(np.count_nonzero(readings.verdict == verdict))
-            if (lost := self._lost[verdict]) >= NOTABLE_LOSS:  # and again at each power of ten
-                self._say_once((verdict, len(str(lost))), f"so far {lost:,} posts {loss}")
+            if (lost := self._lost[verdict]) >= self._notable[verdict]:
+                self._notable[verdict] = lost * NOTABLE_LOSS
+                self._notify(f"so far {lost:,} posts {loss}")
 
-    def _say_once(self, topic: object, message: str) -> None:
+    def _say_once(self, topic: str, message: str) -> None:
         if topic not in self._said:
             self._said.add(topic)
             self._notify(message)

@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from fastsum.clock import MINUTE, from_datetime
-from fastsum.job.live.arrivals import REASONS
 from fastsum.job.live.recent import Recent
 from fastsum.job.method import Method
 from fastsum.job.request import Request
@@ -22,7 +21,6 @@ from fastsum.summary import Moment, Summary
 
 LATEST_MOMENTS = 200
 LATEST_MINUTES = 3000  # of those that hold posts
-TELLING_LOSS = 0.1  # with this share of the posts left out for their times, that may be why no moment was found
 
 
 class Record:
@@ -62,12 +60,7 @@ class Record:
         # Of a stretch's languages, that of most events comes last, and is the one that counts.
         told += [SliceSummary(place, language=code) for (place, code), _ in uses.most_common()[::-1] if stretches]
         summary = summary_of(self._request, counts, self._method, told)
-        summary = replace(summary, counts=replace(summary.counts, read=read + skipped.total()))
-        lost = sum(counts.dropped[reason] for reason in REASONS.values())
-        if not summary.moments and lost > TELLING_LOSS * read:
-            note = f"No moment was found, but {lost:,} of {read:,} posts were too far out of order to follow."
-            return replace(summary, note=f"{note} `summarize` takes posts in any order.")
-        return summary
+        return replace(summary, counts=replace(summary.counts, read=read + skipped.total()))
 
     def _copy_counts(self, latest_minutes: int) -> Store:
         """All of them for 0."""

@@ -24,7 +24,10 @@ LONGEST_LAG = 15 * MINUTE  # the past stays open no longer for posts out of orde
 MANY_POSTS, SHORT_SPAN = 50, 30 * SECOND
 FEW_POSTS, LONG_SPAN = 3, 15 * MINUTE
 MOST_HELD = 200_000  # whatever their span
-SUPPORT_A_DISSENT = 4  # it is false once FEW_POSTS disagree, and fewer than this many agree for each
+# It is false once FEW_POSTS disagree, and they outweigh those that agree. Against a step back each weighs this much,
+# since many streams carry some old posts.
+SETBACK_DISSENT = 4
+DISSENT_IN_A_ROW = 8  # it is also false after this many, however many agreed before them
 
 # Disorder is a running share of the posts that are behind the clock, in thousandths, over some 50 posts.
 DISORDER_MEMORY, HIGH_DISORDER, LOW_DISORDER = 50, 300, 60
@@ -53,21 +56,24 @@ def new_clock() -> Int64s:
 
 
 @step
-def _try_jump(times: Int64s, first: int, lowest: int, highest: int, slack: int) -> tuple[int, int]:
-    """Whether the posts from `first` on stay between two times, nearly in order. Also the last one that it took."""
-    support = dissent = 0
+def _try_jump(times: Int64s, first: int, lowest: int, highest: int, slack: int, weight: int) -> tuple[int, int]:
+    """Whether the posts from `first` on stay between two times, nearly in order. One that does not has `weight`.
+
+    Also gives the post that decided it or, if none did, the number that disagree.
+    """
+    support = dissent = in_a_row = 0
     reached = previous = times[first]
     for post in range(first, len(times)):
         if max(lowest, reached - slack) <= times[post] < highest:
-            support += 1
+            support, in_a_row = support + 1, 0
             reached, previous = max(reached, min(previous, times[post])), times[post]
             span = reached - times[first]
             enough = (support >= MANY_POSTS and span >= SHORT_SPAN) or (support >= FEW_POSTS and span >= LONG_SPAN)
             if enough or support >= MOST_HELD:
                 return REAL, post
         else:
-            dissent += 1
-            if dissent >= FEW_POSTS and dissent * SUPPORT_A_DISSENT > support:
+            dissent, in_a_row = dissent + 1, in_a_row + 1
+            if in_a_row >= DISSENT_IN_A_ROW or (dissent >= FEW_POSTS and dissent * weight > support):
                 return FALSE, post
     return UNDECIDED, dissent
 
@@ -92,10 +98,10 @@ def read_clock(times: Int64s, ended: bool, state: Int64s, readings: Readings) ->
         is_ahead, is_behind = times[post] > now + reach, times[post] < closed - SHORTEST_SETBACK
         if (is_ahead or is_behind) and state[DOUBTED] == 0:
             if is_ahead:
-                lowest, highest, slack = times[post] - reach // 2, -UNSET, -UNSET
+                lowest, highest, slack, weight = times[post] - reach // 2, -UNSET, -UNSET, 1
             else:
-                lowest, highest, slack = UNSET, closed, max(SHORTEST_SETBACK, state[LAG])
-            outcome, last = _try_jump(times, post, lowest, highest, slack)
+                lowest, highest, slack, weight = UNSET, closed, max(SHORTEST_SETBACK, state[LAG]), SETBACK_DISSENT
+            outcome, last = _try_jump(times, post, lowest, highest, slack, weight)
             if outcome == UNDECIDED:
                 if not ended:
                     return post
