@@ -68,6 +68,11 @@ def _alphanumeric(builder: Any, block: Any) -> Any:
     )
 
 
+def _leading(builder: Any, bits: Any) -> Any:
+    """How many of the lowest bits are set, without the top one."""
+    return builder.cttz(builder.or_(builder.not_(bits), _WORD(1 << BLOCK - 1)), cgutils.true_bit)
+
+
 def _halves(builder: Any, block: Any, length: Any) -> list[Any]:
     """The first `length` bytes of a block, zero-padded, as two integers."""
     wanted = builder.icmp_signed("<", ir.Constant(_BYTES, list(range(WIDTH))), _spread(builder, length, _BYTES))
@@ -123,7 +128,18 @@ def name_length(_: Any, data: Any, position: Any) -> Any:
         bits = _alphanumeric(builder, block)
         for first, count in ("+", 1), ("-", 2), ("_", 1), ("\x80", 0x40), ("\xc3", 3):
             bits = builder.or_(bits, _within(builder, block, first, count))
-        return builder.cttz(builder.or_(builder.not_(bits), _WORD(1 << BLOCK - 1)), cgutils.true_bit)
+        return _leading(builder, bits)
+
+    return types.int64(data, types.int64), generate
+
+
+@intrinsic
+def run_length(_: Any, data: Any, position: Any) -> Any:
+    """How many bytes from here on are ASCII letters or digits, or not ASCII. Less than BLOCK."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
+        return _leading(builder, builder.or_(_alphanumeric(builder, block), _within(builder, block, "\x80", 0x80)))
 
     return types.int64(data, types.int64), generate
 

@@ -31,7 +31,7 @@ class Scene:
     events: list[Event]
     kept: Int64s  # the posts, in order, that passed the method's filter: all around, or only those in some event
     settings: Settings
-    language: LanguageDetector
+    language_detector: LanguageDetector
     _shared: dict[Any, Any] = field(default_factory=dict)
 
     def shared(self, work: Callable[["Scene"], Result]) -> Result:
@@ -117,7 +117,7 @@ class Window:
         is_shout = not foreign and len(prose) < SHOUT_WORDS
         if is_shout and (native or language == "en" or len(prose) < 2):
             return True
-        found = self.scene.language.detect(prose_of(self.text(span)))
+        found = self.scene.language_detector.detect(prose_of(self.text(span)))
         return found != "en" if is_shout else found in (language, None)  # English shouts turn up in every stream
 
     def best(self, spans: Int64s, scores: Float64s) -> int | None:

@@ -36,10 +36,10 @@ def _no_network(monkeypatch):
 def test_keeps_english_and_shouts(name, request):
     pytest.importorskip("pycld2")
     window = window_of(list(SENTENCES), language="en")
-    window.scene.language = detectors.choose_detector(
+    window.scene.language_detector = detectors.choose_detector(
         request.getfixturevalue("model").parent if name == "fasttext" else None
     )
-    assert window.scene.language.name == name
+    assert window.scene.language_detector.name == name
     assert [window.in_language(span) for span in window.posts()] == list(SENTENCES.values())
 
 

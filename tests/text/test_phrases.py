@@ -27,6 +27,22 @@ def test_spam_is_whole_words_within_one_post():
     assert lexicon.spam.any_in(*tokenized(lexicon, texts)).tolist() == [True, False, False, False, True]
 
 
+@pytest.mark.parametrize(
+    ("keyword", "holding", "lacking"),
+    [
+        ("ゴール", "ナイスゴールだ", "ゴルフだ"),
+        ("雨", "大雨警報", "晴れ"),
+        ("先制点", "#先制点が入った", "先制した点"),
+        ("VAR判定", "var判定だ", "判定だ"),
+        ("ประตู", "เขายิงประตูได้", "ประเทศ"),
+        ("골", "골을 넣었다", "골키퍼가 막았다"),
+    ],
+)
+def test_keywords_in_scripts_without_spaces_and_korean(keyword, holding, lacking):
+    lexicon = Lexicon("auto", keywords=[keyword])
+    assert lexicon.keywords.any_in(*tokenized(lexicon, [holding, lacking])).tolist() == [True, False]
+
+
 def test_a_keyword_without_words_is_refused():
     with pytest.raises(InputError, match="cannot match '!!'"):
         Lexicon("en", keywords=["!!"])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Ints
+from fastsum.kernels.arrays import Bools, Int64s
 from fastsum.text.noise.copies import OWN
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer.marks import LINK, MENTION
@@ -29,7 +29,7 @@ TESTS: dict[str, Callable[[Posts, Bools], Bools]] = {
 }
 
 
-def sift(posts: Posts, among: Bools, drops: tuple[str, ...]) -> tuple[Ints, dict[str, Bools]]:
+def sift(posts: Posts, among: Bools, drops: tuple[str, ...]) -> tuple[Int64s, dict[str, Bools]]:
     """The posts `among` these that are of none of the kinds to drop, and those that each kind took."""
     kept, dropped = among.copy(), {}
     for kind in filter(TESTS.__contains__, drops):

@@ -1,7 +1,8 @@
 """The tokenizer's kernel: UTF-8 bytes in, word ids with marks and positions out.
 
 Vector compares find where tokens may start, 64 bytes at a time. A plain ASCII word that is already known then takes
-one more compare and one probe of the table. All else goes through `words`, `accounts` and `unspaced`.
+one more compare and one probe of the table, and so does a lower-case word in most other alphabets.
+All else goes through `words`, `accounts` and `unspaced`.
 """
 
 import numpy as np
@@ -20,6 +21,7 @@ from fastsum.kernels.vector import (
     key_at,
     lowest_bit,
     prefetch,
+    run_length,
     store_key,
 )
 from fastsum.text.tokenizer.accounts import LOWER_CASE, account_name_at, retweet_opening, scan_account
@@ -45,7 +47,7 @@ from fastsum.text.tokenizer.quotations import (
     passage_ended_by,
 )
 from fastsum.text.tokenizer.unspaced import scan_unspaced
-from fastsum.text.tokenizer.vocabulary import ABSENT, LINK_ID, WordTable, find_short, has_room, intern
+from fastsum.text.tokenizer.vocabulary import ABSENT, LINK_ID, WordTable, find_short, find_slot, has_room, intern
 from fastsum.text.tokenizer.words import (
     AFTER_WORD,
     AT,
@@ -79,7 +81,14 @@ STRIDE = BLOCK - WIDTH  # blocks overlap, so that a short word that starts in on
 WORD_BITS = (1 << WIDTH) - 1
 KEY_MASKS = np.array([(1 << 8 * min(max(n - 8, 0), 8)) - 1 for n in range(24)], np.uint64).view(np.int64)  # n - 8 bytes
 SHORTEST_CLAUSE = 8  # pairs of Thai letters: a space after fewer sets off a name or a number, not a sentence
+ALPHABETS = 0xC380, 0xE0B8  # the first two bytes of the letters from accented Latin up to, but without, Thai
 POSTS_AHEAD = 4  # whose text is on its way to the cache
+
+
+@step
+def _has_ended(text: Bytes, position: int) -> bool:
+    """Whether the byte here is sure to end the word before it."""
+    return text[unsigned(position + 1)] <= AFTER_WORD[text[unsigned(position)]]
 
 
 @step
@@ -156,12 +165,18 @@ def scan(
             position, length = block + offset, lowest_bit(~(letters >> offset & WORD_BITS))
             after = position + length
             found, mark = wide(ABSENT), case_marks(capitals >> offset)
-            if (unsigned(length - 1) < unsigned(WIDTH - 1)) & (
-                text[unsigned(after + 1)] <= AFTER_WORD[text[unsigned(after)]]
-            ):
+            if (unsigned(length - 1) < unsigned(WIDTH - 1)) & _has_ended(text, after):
                 low = (eight_bytes(text, position) | LOWER_CASE) & KEY_MASKS[unsigned(length + 8)]
                 high = (eight_bytes(text, position + 8) | LOWER_CASE) & KEY_MASKS[unsigned(length)]
                 found = find_short(slots, keys, low, high)
+            elif ALPHABETS[0] <= wide(text[unsigned(after)]) << 8 | text[unsigned(after + 1)] < ALPHABETS[1]:
+                # The table holds only finished spellings, so a word that is found as it stands needs no rule.
+                run = run_length(text, position)
+                if _has_ended(text, position + run):
+                    known = wide(slots[unsigned(find_slot(table, text[position:], run)[0])])
+                    if known:
+                        found, mark, after = known, 0, position + run
+                        starts = starts & -1 << (after - block) if after - block < STRIDE else 0
 
             if found == ABSENT:
                 kind, point, form, name = wide(LETTER), wide(0), wide(0), wide(0)

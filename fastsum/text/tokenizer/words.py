@@ -39,6 +39,7 @@ from fastsum.text.tokenizer.characters import (
 from fastsum.text.tokenizer.marks import CAPITAL, DOUBLED, SHOUTED
 from fastsum.text.tokenizer.vocabulary import WordTable, find_slot
 
+LAST_MANGLED = 0xF0  # no later character opens mojibake
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"
 CLOSE_BRACKET, OPEN_PARENTHESIS, LETTER_D, LETTER_L, LETTER_S, EIGHT, FIVE = b"](dls85"
@@ -78,7 +79,7 @@ def read_character(text: Bytes, position: int, characters: Int32s) -> tuple[int,
                 return QUOTATION, point, point, end + 1
             is_quote = entity == QUOTE_DECIMAL or entity == QUOTE_HEX or entity == QUOTE_NAMED
             return (APOSTROPHE if is_quote else OTHER), point, point, end + 1
-    elif 0xC2 <= point <= 0xF0 and text[unsigned(after)] >= 0xC2:
+    elif 0xC2 <= point <= LAST_MANGLED and text[unsigned(after)] >= 0xC2:
         point, after = unmangle(text, point, after)
     kind, lower = look_up(characters, point)
     return kind, point, lower, after
@@ -138,7 +139,10 @@ def scan_word(text: Bytes, position: int, characters: Int32s, word: Bytes) -> tu
                 continue
         if AFTER_WORD[text[unsigned(position)]] == ENDS:
             break
-        kind, point, lower, after = read_character(text, position, characters)
+        point, after = decode(text, position)
+        kind, lower = look_up(characters, point)
+        if point <= LAST_MANGLED and (point == AMPERSAND or text[unsigned(after)] >= 0xC2):
+            kind, point, lower, after = read_character(text, position, characters)
         if kind == MODIFIER:
             position = after
             continue
