@@ -5,6 +5,8 @@ import re
 from fastsum.read import plain_text
 
 _GARBLED = re.compile("[ÂÃâðï][\x80-\xbf\u0152-\u2122]|[ÂÃ] ")
+# The commonest mojibake can mean nothing else, and is not worth importing ftfy for, which takes as long as a small job.
+_PLAINLY_GARBLED = re.compile("Â\xa0|â€[™œ¦“”˜¢]|Ã[¡-¿](?=[a-z])|(?<=[a-z])Ã[¡-¿]")
 _MARKUP_SIGN = re.compile(r"[*^`\\\[>]|__|!<")
 # Each part has a longest length, so that time stays linear. "~~" is kept, since it says that words are struck through.
 _MARKUP = re.compile(
@@ -38,7 +40,7 @@ def _words_within(markup: re.Match[str]) -> str:
 
 
 def _mended(text: str) -> str:
-    text = text.replace("Â\xa0", " ")  # by far the most common, and not worth the import
+    text = _PLAINLY_GARBLED.sub(lambda found: found[0].encode("cp1252").decode(), text)
     if _GARBLED.search(text):
         import ftfy
 

@@ -8,6 +8,7 @@ from fastsum.text.cleaning import readable
     [
         ("fish &amp; chips", "fish & chips"),
         ("JosÃ© donâ€™t", "José don't"),
+        ("goal ðŸ˜\xad", "goal 😭"),
         ("**Quillo** is *out*, see [this](https://example.com) ![gif](giphy|x)", "Quillo is out, see this"),
         ("2 * 3 > 5, São Paulo,\n@fan__one__", "2 * 3 > 5, São Paulo, @fan__one__"),
         ("Quillo 75* and Okrelle 12*, 2^10 runs ^(maybe)", "Quillo 75* and Okrelle 12*, 2^10 runs (maybe)"),

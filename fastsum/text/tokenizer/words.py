@@ -40,6 +40,7 @@ from fastsum.text.tokenizer.marks import CAPITAL, DOUBLED, SHOUTED
 from fastsum.text.tokenizer.vocabulary import WordTable, find_slot
 
 LAST_MANGLED = 0xF0  # no later character opens mojibake
+FIRST_THAI = 0xE00
 MOST_RUNS = 3  # of a stretched word's repeated letters, the first few are tried both single and double
 SPACE, HASH, AMPERSAND, QUOTE, COMMA, HYPHEN, DOT, SLASH, COLON, SEMICOLON, QUESTION, AT, UNDERSCORE = b" #&',-./:;?@_"
 CLOSE_BRACKET, OPEN_PARENTHESIS, LETTER_D, LETTER_L, LETTER_S, EIGHT, FIVE = b"](dls85"
@@ -123,7 +124,7 @@ def scan_emoji(text: Bytes, position: int, characters: Int32s, word: Bytes) -> t
 @step
 def scan_word(text: Bytes, position: int, characters: Int32s, word: Bytes) -> tuple[int, int, int, bool]:
     """Spell the word that starts here into `word`. Returns (its end, its bytes, its marks, whether stretched)."""
-    tag = text[position - 1] == HASH
+    tag = any_script = text[position - 1] == HASH
     length = letters = repeats = previous = marks = wide(0)  # `letters` counts from the last full stop
     previous_kind, stretched = wide(OTHER), False
     while True:
@@ -146,7 +147,9 @@ def scan_word(text: Bytes, position: int, characters: Int32s, word: Bytes) -> tu
         if kind == MODIFIER:
             position = after
             continue
-        if tag and (kind <= JAMO or kind == LONG_VOWEL):  # in any script, a hashtag is one word
+        # A hashtag is one word in any script, unless `scan` could then find that spelling for two words in prose.
+        any_script &= not 0x80 <= lower < FIRST_THAI
+        if any_script and (kind <= JAMO or kind == LONG_VOWEL):
             if kind == IDEOGRAPH and text[after] == HASH:  # Chinese sites close it with another
                 text[after] = SPACE
             kind = min(kind, ACCENT)
