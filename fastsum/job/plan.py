@@ -16,7 +16,7 @@ from fastsum.store import Store
 from fastsum.store.census import Census
 
 # A slice's memory is bounded by its posts, without the margins:
-SLICE_POSTS = 200_000  # in its sample
+SLICE_POSTS = 100_000  # in its sample; twice as many for a method that tokenizes only its moments
 UNSAMPLED = 16  # times as many in all, which are only counted
 
 # For a detector that counts in minutes:
@@ -51,7 +51,7 @@ def _cores(episode: Census, stretch: Period, method: Method) -> Iterator[Period]
     """Parts of the stretch with about equal work."""
     census = episode.within(*stretch)
     load = np.cumsum(np.maximum(method.sampling.sizes(census), census.posts // UNSAMPLED))
-    parts = max(-(-load[-1] // SLICE_POSTS), 1)
+    parts = max(-(-load[-1] // (SLICE_POSTS if method.all_posts else 2 * SLICE_POSTS)), 1)
     cuts = {0, *load.searchsorted(load[-1] * np.arange(1, parts) // parts).tolist()}
     if not method.margins:
         cuts.update(1 + np.flatnonzero(np.diff((census.minutes - stretch.first) // SLICE_MINUTES)))

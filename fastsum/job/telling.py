@@ -113,6 +113,7 @@ def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple
 def _stretch(span: Period, posts: int, volume: Census, keywords: tuple[str, ...]) -> Stretch:
     most = np.clip(volume.posts.sum() // STEP_POSTS, ENOUGH_STEPS, MOST_STEPS)
     minutes = next((step for step in STEPS if span.end - span.first <= step * most), STEPS[-1])
+    minutes = max(minutes, min(int(np.gcd.reduce(np.diff(volume.minutes))), DAY))  # times may be given to the hour
     steps = np.bincount((volume.minutes - span.first) // minutes, volume.posts).astype(np.int64)
     start, end = (to_datetime(edge * MINUTE) for edge in span)
     return Stretch(start, end, posts, minutes * 60, tuple(steps.tolist()), keywords)

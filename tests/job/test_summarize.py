@@ -174,3 +174,10 @@ def test_quality_on_the_real_recordings(shared, sport, method, least):
 
 def test_the_first_papers_nine_moments(shared):
     assert len(fastsum.summarize(shared / "matches/football-usa-slovenia-2010.csv.gz", method="nichols").moments) == 9
+
+
+@pytest.mark.parametrize(("precision", "step"), [(1, 3600), (24 * 60 * MINUTE, 86_400)])
+def test_a_slow_storys_volume_has_long_steps(precision, step, random):
+    times = (T0 + random.integers(21 * 24 * 60 * MINUTE, size=1000)) // precision * precision
+    (stretch,) = fastsum.summarize(table(times, ["more news"] * 1000), method="nichols").stretches
+    assert (stretch.step, sum(stretch.volume)) == (step, 1000)
