@@ -36,7 +36,7 @@ def main(season: str, runs: int) -> None:
             "A page of posts": lambda n: archive.posts(offset=n * 400_000),
             "A search": lambda n: archive.posts(search=WORDS[n]),
             "The volume": lambda n: archive.volume(step=600),
-            "A word's volume": lambda n: archive.volume(step=600, keywords=WORDS[n]),
+            "A word's volume": lambda n: archive.volume(step=600, keywords=WORDS[-1 - n]),
         }
         for name, question in questions.items():
             rounds = [seconds(question, n) for n in range(min(runs + 1, len(WORDS)))]
