@@ -1,1 +1,2 @@
-from tests.summary.samples import saved, saying, season, summary  # noqa: F401
+from tests.render.browsing import browse, browser  # noqa: F401
+from tests.summary.samples import replay, saved, saying, season, story, summary  # noqa: F401

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -97,3 +98,17 @@ def test_live_csv_text_and_markdown(summary, capsys):
     assert [row["moment"] for row in rows] == ["0", "0", "1", "2"]
     assert live(summary, capsys, None).startswith("20:04:10  [goal] Okafor")
     assert live(summary, capsys, "markdown").startswith("**20:04:10 · goal**")
+
+
+def test_live_moments_have_their_titles_and_a_date_when_the_day_changes(summary, capsys):
+    titled = replace(summary, moments=(replace(summary.moments[0], title="Okafor heads in"), *summary.moments[1:]))
+    shown = live(titled, capsys, None)
+    assert shown.startswith("20:04:10  [goal] Okafor heads in\n")
+    assert "\n23 Mar 16:02  Lindqvist" in shown
+
+
+@pytest.mark.parametrize("format", ["text", "json", "csv"])
+def test_what_was_left_out_is_said_on_standard_error_and_in_the_text(saved, run, format):
+    said = "Left out 30 of 1,250 posts: 20 reposted; 10 spam. The platform withheld 5 more."
+    _, output, notices = run("render", saved, "-f", format)
+    assert (said in output, notices) == (format == "text", f"fastsum: {said}\n")

@@ -85,3 +85,8 @@ def test_a_bare_moment_is_still_shown(summary, format, volume):
     moment = replace(summary.moments[1], sentences=(), keywords=())
     bare = replace(summary, moments=(moment,), stretches=(replace(summary.stretches[0], volume=volume),))
     assert "19:09" in bare.render(format)
+
+
+def test_each_wrapped_line_of_right_to_left_text_keeps_its_direction(saying):
+    lines = render(saying("هدف رائع جدا " * 8 + "Okafor " * 9), UTC, Screen(width=40)).splitlines()
+    assert " " * 12 + "\u2067Okafor Okafor Okafor Okafor\u2069" in lines

@@ -1,7 +1,7 @@
 """Summaries of invented posts, as fixtures for the tests of summaries, formats and pages."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -86,3 +86,27 @@ def season(summary):
         return replace(summary, moments=tuple(moments), stretches=tuple(stretches))
 
     return make
+
+
+@pytest.fixture
+def story(summary):
+    """The same moments in one stretch of eight days, counted in steps of five minutes."""
+    start = summary.stretches[0].start
+    stretch = Stretch(start, start + timedelta(days=8), 2304 * 5, 300, (5,) * 2304, title="The cup", language="ja")
+    return replace(summary, moments=tuple(replace(m, stretch=0) for m in summary.moments), stretches=(stretch,))
+
+
+@pytest.fixture
+def replay(summary):
+    """The first stretch as the chat of a video, whose times are offsets."""
+    stretch = summary.stretches[0]
+    by = stretch.start - datetime(1970, 1, 1, tzinfo=UTC)
+
+    def moved(value, *times, **parts):
+        return replace(value, **{name: getattr(value, name) - by for name in times}, **parts)
+
+    moments = tuple(
+        moved(m, "time", "start", "end", sentences=tuple(moved(post, "time") for post in m.sentences), more=())
+        for m in summary.moments[:2]
+    )
+    return replace(summary, moments=moments, stretches=(moved(stretch, "start", "end"),), offsets=True)

@@ -94,7 +94,7 @@ class VolumeChart {
 
   get lanes() {
     const { width, height } = this.size();
-    const wanted = width < PHONE_WIDTH ? this.ranked.length : Math.ceil(this.ranked.length / 2) + 1;
+    const wanted = width < PHONE_WIDTH ? this.ranked.length : Math.ceil(0.75 * this.ranked.length);
     return Math.min(Math.floor((0.44 * height) / this.laneHeight), wanted, 7);
   }
 
@@ -108,15 +108,13 @@ class VolumeChart {
 
   mark() {
     const { chosen, axis, view, lanes, laneHeight } = this;
-    const moments = [...new Set([chosen, ...this.ranked])].filter((moment) => moment && this.holds(moment));
+    const moments = this.ranked.filter((moment) => this.holds(moment));
     const withTimes = this.plot.width > PHONE_WIDTH && axis.panelsBetween(view.min, view.max).length <= 3;
     const window = moments.includes(chosen) && chosen.window.map((time) => axis.positionOf(time));
-    this.marks?.draw(moments, { chosen, window, lanes, laneHeight, withTimes });
-  }
-
-  highlight(moment) {
-    this.chosen = moment;
-    this.mark();
+    const layout = { chosen, window, lanes, laneHeight, withTimes };
+    this.marks?.draw(moments, layout);
+    // The chosen moment must have a name, but the others make way for it only if it got none.
+    if (window && !this.box.querySelector(".flag.chosen")) this.marks.draw([...new Set([chosen, ...moments])], layout);
   }
 
   // At once rather than on the next frame, which would be too late for a printer.

@@ -7,7 +7,8 @@ function watchGestures(chart) {
   const { box, plot } = chart;
   const selection = plot.over.appendChild(element("div", { className: "selection", hidden: true }));
   const pointers = new Map();
-  let press = null;
+  let press = null; // the one under way
+  let tap = null; // the last one, if it did not move
 
   function pixels({ clientX, clientY }) {
     const { left, top } = plot.over.getBoundingClientRect();
@@ -59,7 +60,7 @@ function watchGestures(chart) {
   function release(event) {
     if (!press) return;
     const isCancelled = event.type === "pointercancel"; // the browser took the touch, to scroll the page
-    if (press.kind === "click" && !isCancelled) chart.click(press.target, press.x, press.y);
+    tap = press.kind === "click" ? press : null;
     if (press.kind === "select" && !isCancelled) chart.show(...selected(pixels(event).x).map((x) => plot.posToVal(x, "x")));
     if (chart.view !== press.view && press.kind !== "click") chart.commit();
     selection.hidden = true;
@@ -69,6 +70,8 @@ function watchGestures(chart) {
   }
   box.addEventListener("pointerup", release);
   box.addEventListener("pointercancel", release);
+  // Not on release: the page would scroll first, and the click that follows a touch would land on something else.
+  box.addEventListener("click", () => tap && chart.click(tap.target, tap.x, tap.y));
   box.addEventListener("pointerleave", () => chart.hover(null));
 
   // A pinch on a trackpad arrives as the wheel with Ctrl held. The bare wheel is left to scroll the page.

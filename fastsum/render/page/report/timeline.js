@@ -1,6 +1,7 @@
 // The list of moments, of which at most one is open.
 
 const READING_LINE = 80; // pixels into the visible timeline, where the stretch that is being read lies
+const DOUBLE_CLICK = 280; // milliseconds to wait for a second click
 
 class Timeline {
   // `onToggle` is given the id of the moment that the reader opened, or null. `onScroll` follows only the reader's own.
@@ -8,14 +9,18 @@ class Timeline {
     this.box = byId("timeline");
     this.opened = null;
     this.restingAt = scrollY;
+    let closing;
+    this.box.addEventListener("mousedown", () => clearTimeout(closing));
     this.box.addEventListener("click", (event) => {
-      const summary = event.target.closest("summary");
-      if (!summary) return;
+      const details = event.target.closest("summary")?.parentNode;
+      if (!details) return;
       event.preventDefault();
       // A drag or a double click selects words to copy, and must leave them on the screen.
       const selection = getSelection();
-      if (event.detail === 1 && !selection.isCollapsed && selection.containsNode(summary, true)) return;
-      onToggle(summary.parentNode.open && event.detail < 2 ? null : summary.parentNode.id);
+      if (event.detail > 1 || (event.detail && !selection.isCollapsed && selection.containsNode(details, true))) return;
+      if (!details.open) onToggle(details.id);
+      else if (event.target.matches("q")) closing = setTimeout(() => details.open && onToggle(null), DOUBLE_CLICK);
+      else onToggle(null);
     });
     // The browser opens a moment itself to show a match of its search.
     this.box.addEventListener("toggle", ({ target }) => target.open && target !== this.opened && onToggle(target.id), true);

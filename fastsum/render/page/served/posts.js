@@ -47,6 +47,7 @@ class PostsPanel {
     byId("post-list").replaceChildren();
     byId("post-count").value = "";
     this.dialog.showModal();
+    if (matchMedia("(pointer: fine)").matches) byId("search").focus(); // a phone's keyboard would hide the posts
   }
 
   fill({ posts, keys, first, total, pages }, { page, search }, owner) {
