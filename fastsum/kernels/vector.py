@@ -100,9 +100,13 @@ def block_masks(_: Any, data: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         block = _load(builder, _address(context, builder, signature.args[0], *arguments), ir.VectorType(_BYTE, BLOCK))
         lanes = _lanes(builder, block, "\xc0", 0x40)  # the first byte of any other character
-        for first, count in ("\n", 4), ("!", 2), ("&", 2), (".", 1), (":", 1), (">", 3), *((c, 1) for c in "]`|~"):
+        for first, count in ("\n", 4), ("!", 2), ("&", 2), (".", 1), (">", 3), *((c, 1) for c in "]`|~"):
             lanes = builder.or_(lanes, _lanes(builder, block, first, count))
-        masks = [_alphanumeric(builder, block), _within(builder, block, "A", 26), _bits(builder, lanes)]
+        emoji_codes = builder.and_(
+            _within(builder, block, ":", 1), builder.lshr(_within(builder, block, "_", 28), _WORD(1))
+        )
+        signs = builder.or_(_bits(builder, lanes), emoji_codes)
+        masks = [_alphanumeric(builder, block), _within(builder, block, "A", 26), signs]
         return context.make_tuple(builder, signature.return_type, masks)
 
     return types.UniTuple(types.int64, 3)(data, types.int64), generate

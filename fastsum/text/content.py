@@ -1,4 +1,4 @@
-"""Each post reduced to its distinct content words, which detectors and rankers then go over at half the cost."""
+"""Each post's distinct content words: no stop words, links, mentions or emoji. That is about half of its tokens."""
 
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def _reduce(tokens: Tokens, last_uses: Int32s, content: Content) -> None:
     entries, written = content.entries, wide(0)
     for post in range(len(tokens.post_marks)):
         content.firsts[post] = first = written
-        # Each is written, and kept by moving on, since a branch here cannot be predicted.
+        # Every token is written, and the next overwrites an unwanted one: a branch here could not be predicted.
         for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
             mark = tokens.marks[unsigned(token)]
             entries[unsigned(written)] = tokens.ids[unsigned(token)] << WAY_BITS | way_of(mark)

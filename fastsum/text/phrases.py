@@ -18,9 +18,9 @@ from fastsum.text.tokenizer.vocabulary import Vocabulary
 # The automaton reads a string with one character per token. Ids are shifted past the surrogates, which are no text.
 FIRST_CHARACTER = 0xE000
 MOST_WORDS = 1_000_000
-BREAK = 1
+BREAK = 1  # between two runs of tokens
 NO_MATCH = -1
-LEADS, FOLLOWS = 1, 2
+LEADS, FOLLOWS = 1, 2  # a word's roles: in some phrase, another word comes after it, or before it
 
 
 @kernel

@@ -28,7 +28,9 @@ def describes_suspect(words: Sequence[str], marks: Sequence[int]) -> bool:
             return True
         if not mark & ORIGIN or _any("others", words[place + 1 : place + 2]):  # "French police", "White House"
             continue
-        start, end = max(place - REACH, 0), place + REACH + 1
+        # A colour is more often that of a thing, unless someone "is white" or is a "white suspect".
+        is_loose = words[place] in _words("colours") and not _any("being", words[max(place - 2, 0) : place])
+        start, end = (place, place + 2) if is_loose else (max(place - REACH, 0), place + REACH + 1)
         if _any("accused", words[start:end]) or _any("looks", words[max(place - 1, 0) : place + 2]):
             return True
         if _any("people", words[place + 1 : place + 3]) and _any("pursuit", words):

@@ -68,14 +68,17 @@ def _vote(tokens: Tokens, traits: Int32s, sets: Int64s, labels: Bytes, main: int
     ids, marks = tokens.ids, tokens.marks
     for post in range(len(bits)):
         first, end, seen, label = tokens.firsts[post], tokens.firsts[post + 1], tokens.post_marks[post], labels[post]
-        if seen & FOREIGN:  # a word that was new to the tokenizer has been sorted by script since
+        lead = wide(0)  # of the main language over any other, at the least
+        if seen & FOREIGN:
             seen = 0
             for token in range(first, end):
-                mark = marks[unsigned(token)] & ~FOREIGN | traits[unsigned(ids[unsigned(token)])]
-                marks[unsigned(token)] = mark
+                word, mark = unsigned(ids[unsigned(token)]), marks[unsigned(token)]
+                # The tokenizer took a new word in another script for FOREIGN, and it has been sorted since.
+                marks[unsigned(token)] = mark = mark & ~FOREIGN | traits[word] if mark & FOREIGN else mark
+                lead += (mark & NO_LANGUAGE == 0) * (wide(sets[word, USUAL_IN] == 1 << main) - (mark & FOREIGN != 0))
                 seen |= mark
             tokens.post_marks[post] = seen
-        if not seen & FOREIGN and (label == UNKNOWN or label == main):
+        if lead > 0 or (not seen & FOREIGN and (label == UNKNOWN or label == main)):
             bits[post] = main if seen & (NATIVE | STOP) else label
             continue
 

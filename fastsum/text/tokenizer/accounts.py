@@ -2,7 +2,7 @@
 
 from fastsum.kernels.arrays import Bytes, Int32s
 from fastsum.kernels.jit import step, unsigned, wide
-from fastsum.kernels.vector import eight_bytes, mask_of, name_length
+from fastsum.kernels.vector import ascii_word, eight_bytes, mask_of, name_length, store_key
 from fastsum.text.tokenizer.characters import ACCENT, JAMO, LONG_VOWEL, encode, peek
 
 HYPHEN, DOT, SLASH, AT, PLUS, UNDERSCORE, LETTER_U = b"-./@+_u"
@@ -42,6 +42,11 @@ def scan_account(text: Bytes, position: int, characters: Int32s, word: Bytes) ->
     length = kept = wide(1)
     end, sign, unspaced = position, wide(0), False
     while True:
+        run, low, high, _ = ascii_word(text, position)
+        if run:
+            store_key(word, length, low, high)
+            position, length, sign = position + run, length + run, 0
+            end, kept = position, length
         kind, form, position = peek(text, position, characters)
         if length == 1:  # Japanese may follow a Latin name with no space
             unspaced = ACCENT < kind <= JAMO

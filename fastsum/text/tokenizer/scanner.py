@@ -36,7 +36,18 @@ from fastsum.text.tokenizer.characters import (
     SYLLABLE,
     TERMINAL,
 )
-from fastsum.text.tokenizer.marks import ABBREVIATION, ASKS, HASHTAG, LINE, NOT_PROSE, NUMBER, OPENS, SHOUTED, TRAILS
+from fastsum.text.tokenizer.marks import (
+    ABBREVIATION,
+    ASKS,
+    FOREIGN,
+    HASHTAG,
+    LINE,
+    NOT_PROSE,
+    NUMBER,
+    OPENS,
+    SHOUTED,
+    TRAILS,
+)
 from fastsum.text.tokenizer.quotations import (
     CLOSED,
     KINDS,
@@ -130,7 +141,7 @@ def scan(
         if count + end + LANES > len(ids) or not has_room(table, end):
             return post
         original = originals[post]
-        if original != post:
+        if original != post:  # the same text as an earlier post
             shift = count - firsts[original]
             for token in range(firsts[original], firsts[original + 1], LANES):
                 copy_lanes(ids, token + shift, ids, token)
@@ -148,9 +159,10 @@ def scan(
         if key_at(text, LEAD_IN, 4)[0] == REPOST:
             after = next_blank(text, after + 4)
 
-        first, pending, seen = count, wide(OPENS), wide(0)
+        first, pending, seen = count, wide(OPENS), wide(0)  # marks for the next token, and all the post's so far
         unspaced_end = clause = wide(0)  # where the last token of such a script ended, and how many touch it
         quoting = False  # whether a passage may be open
+        # A bit for each byte of the block: where a token may start, ASCII letters and digits, and capitals.
         block, starts, letters, capitals = after - STRIDE, 0, 0, 0
         while True:
             if starts == 0:
@@ -178,7 +190,7 @@ def scan(
                         found, mark, after = known, 0, position + run
                         starts = starts & -1 << (after - block) if after - block < STRIDE else 0
 
-            if found == ABSENT:
+            if found == ABSENT:  # a new word, a sign, or a word that needs a rule
                 kind, point, form, name = wide(LETTER), wide(0), wide(0), wide(0)
                 if length == 0:
                     kind, point, form, after = read_character(text, position, characters)
@@ -193,7 +205,7 @@ def scan(
                     size, mark = size if size > 1 else 0, 0
                     if size and before == OPEN_PARENTHESIS:
                         opening = retweet_opening(text[LEAD_IN:], positions, first, count)
-                        if opening < count:
+                        if opening < count:  # the display name's tokens are taken back
                             count, position = opening, positions[opening] + LEAD_IN
                             pending = marks[opening] & (OPENS | LINE)
                     elif position > 3 and key_at(text, position - 3, 4)[0] == REPOST and opened[REPOSTED] == CLOSED:
@@ -209,7 +221,7 @@ def scan(
                     after, size, mark = scan_unspaced(text, position, characters, word, joined)
                     unspaced_end = after
                 elif (kind <= JAMO and kind != ACCENT) or (
-                    kind == APOSTROPHE and before > COLON and ascii_word(text, after)[1] == LETTER_S
+                    kind == APOSTROPHE and before > COLON and ascii_word(text, after)[1] == LETTER_S  # "'s"
                 ):
                     after, size, mark, stretched = scan_word(text, position, characters, word)
                     if stretched:
@@ -246,7 +258,8 @@ def scan(
                     continue
 
             mark |= pending | traits[unsigned(found)]
-            mark |= ((text[unsigned(position - 1)] == HASH) & (mark & (NUMBER | NOT_PROSE) == 0)) * HASHTAG
+            tag = (text[unsigned(position - 1)] == HASH) & (mark & (NUMBER | NOT_PROSE) == 0)
+            mark = mark & ~FOREIGN | HASHTAG if tag else mark  # "#CHI" is no Italian
             seen |= mark
             ids[unsigned(count)] = found
             marks[unsigned(count)] = mark

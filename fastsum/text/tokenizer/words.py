@@ -67,23 +67,30 @@ def case_marks(capitals: int) -> int:
 
 
 @rare_step
+def _read_entity(text: Bytes, position: int) -> tuple[int, int, int]:
+    """What the "&" here stands for, as (kind, code point, next position)."""
+    name = position + 1 + (text[position + 1] == HASH)
+    end = name + ascii_word(text, name)[0]
+    if not (name < end <= position + 7 and text[end] == SEMICOLON):
+        return OTHER, AMPERSAND, position + 1
+    entity = key_at(text, position, end + 1 - position)[0]
+    if entity == DOUBLE_QUOTE_NAMED or entity == GREATER_NAMED:
+        return QUOTATION, GREATER if entity == GREATER_NAMED else DOUBLE_QUOTE, end + 1
+    is_quote = entity == QUOTE_DECIMAL or entity == QUOTE_HEX or entity == QUOTE_NAMED
+    return APOSTROPHE if is_quote else OTHER, AMPERSAND, end + 1
+
+
+@step
 def read_character(text: Bytes, position: int, characters: Int32s) -> tuple[int, int, int, int]:
-    """The character here as (kind, code point, lower case, next position). An HTML entity is one character."""
+    """The character here as (kind, code point, form, next position). An HTML entity is one, and so is mojibake."""
     point, after = decode(text, position)
     if point == AMPERSAND:
-        name = after + (text[after] == HASH)
-        end = name + ascii_word(text, name)[0]
-        if name < end <= position + 7 and text[end] == SEMICOLON:
-            entity = key_at(text, position, end + 1 - position)[0]
-            if entity == DOUBLE_QUOTE_NAMED or entity == GREATER_NAMED:
-                point = GREATER if entity == GREATER_NAMED else DOUBLE_QUOTE
-                return QUOTATION, point, point, end + 1
-            is_quote = entity == QUOTE_DECIMAL or entity == QUOTE_HEX or entity == QUOTE_NAMED
-            return (APOSTROPHE if is_quote else OTHER), point, point, end + 1
-    elif 0xC2 <= point <= LAST_MANGLED and text[unsigned(after)] >= 0xC2:
+        kind, point, after = _read_entity(text, position)
+        return kind, point, point, after
+    if 0xC2 <= point <= LAST_MANGLED and text[unsigned(after)] >= 0xC2:
         point, after = unmangle(text, point, after)
-    kind, lower = look_up(characters, point)
-    return kind, point, lower, after
+    kind, form = look_up(characters, point)
+    return kind, point, form, after
 
 
 @step
@@ -140,10 +147,7 @@ def scan_word(text: Bytes, position: int, characters: Int32s, word: Bytes) -> tu
                 continue
         if AFTER_WORD[text[unsigned(position)]] == ENDS:
             break
-        point, after = decode(text, position)
-        kind, lower = look_up(characters, point)
-        if point <= LAST_MANGLED and (point == AMPERSAND or text[unsigned(after)] >= 0xC2):
-            kind, point, lower, after = read_character(text, position, characters)
+        kind, point, lower, after = read_character(text, position, characters)
         if kind == MODIFIER:
             position = after
             continue
