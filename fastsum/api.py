@@ -95,7 +95,7 @@ def follow(
     a file for more. `speed` replays at that multiple of real time. With `keep`, the result's `summary()`
     holds every moment so far.
     """
-    request = make_request(source, options)
+    request = make_request(source, options, missing_ok=tail)
     if speed is not None and not speed > 0:
         raise InputError(f"speed cannot be {speed!r}: use a number above 0, such as 60")
     from fastsum.job.live.follower import Follower
@@ -108,7 +108,8 @@ def _reading(
     request: Request, observer: Observer, notify: Callable[[str], None]
 ) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
     log = ReadLog(notify, lambda done, total: observer.progress("Reading", done, total))
-    with closing(Ahead(read_posts(request.source, request.reading, log), BATCHES_AHEAD)) as batches:
+    posts = read_posts(request.source, request.reading, log, request.since, request.until)
+    with closing(Ahead(posts, BATCHES_AHEAD)) as batches:
         from fastsum.kernels.first_run import compiling_ahead
 
         with compiling_ahead(observer.compiling, request.settings.method, request.settings.threads):

@@ -58,6 +58,8 @@ class Options(SummaryOptions, total=False):
 
     time_column: str | None
     text_column: str | None
+    author_column: str | None
+    where: str | Sequence[str] | Mapping[str, object] | None
     timezone: str | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
     encoding: str | None

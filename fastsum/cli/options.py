@@ -61,7 +61,10 @@ def take_output(options: dict[str, Any], paths: Sequence[str] = ()) -> Output:
     from fastsum.read import expand
 
     named = [*paths, *options.get("keyword_corpus", ())]
-    inputs = [*(expand(named) if named else ()), *filter(None, [options.get("terms")])]
+    inputs = [
+        *(expand(named, missing_ok=bool(options.get("tail"))) if named else ()),
+        *filter(None, [options.get("terms")]),
+    ]
     format, output, zone, anonymize = (
         options.pop(name) for name in ("format", "output", "display_timezone", "anonymize")
     )

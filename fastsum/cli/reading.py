@@ -12,6 +12,12 @@ _OPTIONS = (
     click.option("--time-column", metavar="NAME", help="Column or JSON field with the time, if not found by itself."),
     click.option("--text-column", metavar="NAME", help="Column or JSON field with the text, if not found by itself."),
     click.option(
+        "--author-column", metavar="NAME", help="Column or JSON field with the author, if not found by itself."
+    ),
+    click.option(
+        "--where", multiple=True, metavar="COLUMN=VALUE", help="Keep only rows with this value.  [repeatable]"
+    ),
+    click.option(
         "--date-order",
         type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
         help="How to read a date such as 03/04/2024.",

@@ -19,14 +19,14 @@ from fastsum.job.intake import Intake
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
 from fastsum.job.offline import prepare, stored
+from fastsum.job.offsets import with_offsets
 from fastsum.job.plan import plan_slices
 from fastsum.job.request import Request
 from fastsum.job.telling import SliceSummary, summary_of, tell
 from fastsum.languages import Language
 from fastsum.moments.slices import Slice
 from fastsum.moments.stretches import Period
-from fastsum.read import ReadLog, read_posts
-from fastsum.read.reading import NamedError
+from fastsum.read import NoPostsError, ReadLog, read_posts
 from fastsum.sentences.narrowing import Corpus
 from fastsum.store import Store
 from fastsum.store.census import Census, add_up, take_census
@@ -46,6 +46,8 @@ class Counted(NamedTuple):
     store: Store  # with counts, and no posts
     origins: int  # more than one in an archive of files
     notices: list[str]
+    offsets: bool
+    video_starts: dict[int, int]
 
 
 def connect(address: str) -> Any:
@@ -111,7 +113,10 @@ def summarize(client: Any, request: Request, observer: Observer) -> Summary:
         cluster, counted, store, method, {number: slices[one] for number, one in shared.items()}
     )
     jobs = [(files, store, slice(first, end), method.corpus, languages) for files, first, end in groups]
-    return summary_of(request, store, method, [one for some in cluster.run("Summarizing", _tell, jobs) for one in some])
+    results = [one for some in cluster.run("Summarizing", _tell, jobs) for one in some]
+    log = ReadLog(offsets=all(one.offsets for one in counted.values()))
+    log.note_video_starts(start for one in counted.values() for start in one.video_starts.items())
+    return with_offsets(summary_of(request, store, method, results), log)
 
 
 def _count_files(cluster: Cluster, files: list[Path], observer: Observer) -> dict[Path, Counted]:
@@ -179,23 +184,21 @@ def _count(request: Request) -> Counted | InputError:
     intake, notices, origins = Intake(request, Method(request.settings)), list[str](), set()
     log, store = ReadLog(notices.append), Store()
     try:
-        for batch in read_posts(request.source, request.reading, log):
+        for batch in read_posts(request.source, request.reading, log, request.since, request.until):
             rows, dropped = intake.wanted(batch)
             store.count(take_census(batch.time[rows], batch.repost[rows] * np.uint8(REPOST))[0])
             store.count_withheld(intake.withheld(batch))
             store.dropped += dropped
             origins.add(batch.origin)
-    except InputError as error:
-        if isinstance(error, NamedError) and not error.holds_no_posts:
-            raise
+    except NoPostsError as error:
         return error
     store.dropped += log.skipped
-    return Counted(store, len(origins), notices)
+    return Counted(store, len(origins), notices, log.offsets, log.video_starts)
 
 
 def _stored(request: Request, method: Method, start: int, end: int) -> AbstractContextManager[Store]:
     within, log = replace(request, since=max(request.since, start), until=min(request.until, end)), ReadLog()
-    return stored(read_posts(request.source, request.reading, log), log, within, method)
+    return stored(read_posts(request.source, request.reading, log, within.since, within.until), log, within, method)
 
 
 def _count_once(request: Request, first: int, end: int) -> Census:

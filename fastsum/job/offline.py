@@ -15,6 +15,7 @@ from fastsum.job.head_start import HeadStart
 from fastsum.job.intake import Intake, gathered, select
 from fastsum.job.method import Method
 from fastsum.job.observer import Observer
+from fastsum.job.offsets import with_offsets
 from fastsum.job.plan import plan_slices
 from fastsum.job.request import Request, make_request
 from fastsum.job.telling import find_scene, summary_of
@@ -97,4 +98,4 @@ def summarize(
     for result in results:
         for stage, seconds in result.seconds.items():
             observer.spent(stage, seconds)
-    return summary_of(request, store, method, results)
+    return with_offsets(summary_of(request, store, method, results), log)

@@ -62,13 +62,13 @@ class Request:
         return replace(self, settings=settings, since=since, until=until)
 
 
-def make_request(source: Any, options: Mapping[str, Any]) -> Request:
+def make_request(source: Any, options: Mapping[str, Any], *, missing_ok: bool = False) -> Request:
     _check_names(options)
     settings = Settings(**{name: value for name, value in options.items() if name in OPTIONS})
     reading = ReadOptions(**{name: options[name] for name in _READING if options.get(name) is not None})
     checked_title(settings.title)
     since, until = _limits(settings, reading.timezone)
-    return Request(expand(source), settings, reading, since, until)
+    return Request(expand(source, missing_ok=missing_ok), settings, reading, since, until)
 
 
 def _check_names(options: Mapping[str, Any]) -> None:

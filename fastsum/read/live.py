@@ -1,134 +1,85 @@
 """Reading posts as they arrive."""
 
-import os
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import closing, nullcontext
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from fastsum.errors import InputError
-from fastsum.read import streams
-from fastsum.read.assemble import NO_POSTS
+from fastsum.read.assemble import NO_POSTS, Assembler
 from fastsum.read.batch import Batch, ReadLog, ReadOptions
-from fastsum.read.blocks import Blocks
-from fastsum.read.feed import ByteFeed, Feed
-from fastsum.read.files import Opener
-from fastsum.read.limits import MIB
-from fastsum.read.posts import IN_MEMORY, read_posts
-from fastsum.read.reading import Reading, blaming_file, name_of, open_file
-from fastsum.read.rows import Rows
-from fastsum.read.sources import expand, is_path
-from fastsum.read.streams import Stream
+from fastsum.read.formats.small_files import FileGroup
+from fastsum.read.posts import IN_MEMORY, chunks_of, read_posts
+from fastsum.read.schema.chunk import Chunk
+from fastsum.read.sources import growing, streams
+from fastsum.read.sources.blocks import GATHER_SECONDS
+from fastsum.read.sources.files import File, name_of, opened, unpack
+from fastsum.read.sources.paths import expand, is_path
+from fastsum.threads import Ahead
 
-_POLL_SECONDS = 0.05
+_HEARTBEAT_SECONDS = 0.25
+_POSTS_AHEAD = 50_000
 
 
 def read_live(source: Any, options: ReadOptions, log: ReadLog, *, tail: bool = False) -> Iterator[Batch]:
     """The posts that have arrived, without waiting for more; an empty batch now and then while none do."""
-    reading = Reading(options, log, live=True)
-    inputs = expand(source)
+    assembler, inputs = Assembler(options, log, live=True), expand(source, missing_ok=tail)
     if not all(map(is_path, inputs)):
-        yield from _follow_objects(source, reading, options, log)
+        yield from _follow_objects(source, assembler, options, log)
         return
     if tail and len(inputs) > 1:
         raise InputError(f"--tail follows one file, and {len(inputs)} were named. Name the one that is being written.")
-    for origin, file in enumerate(inputs):
-        on_disk = isinstance(file, Path) and file.is_file()
-        with blaming_file(file):
-            if on_disk and not tail:
-                with open_file(file) as stream:
-                    yield from _batches(name_of(file), stream, Opener(options), reading, origin)
-            else:
-                yield from _follow_bytes(file, on_disk, reading, options, origin)
-
-
-def _batches(name: str, stream: Stream, opener: Opener, reading: Reading, origin: int) -> Iterator[Batch]:
-    for member, stretches in opener.members(name, stream):
-        yield from reading.batches(member, stretches, origin)
-
-
-def _follow_bytes(file: Any, tail: bool, reading: Reading, options: ReadOptions, origin: int) -> Iterator[Batch]:
-    feeds: list[Feed] = []
     stopped = threading.Event()
 
-    def text_blocks(stream: Stream) -> Blocks:
-        feeds.append(feed := ByteFeed(streams.chunks_of(stream)))
-        return Blocks(feed.read_into, live=True)
+    def batches(path: Any, *, live: bool) -> Iterator[Batch]:
+        is_growing = tail and isinstance(path, Path) and (path.is_file() or not path.exists())
+        if is_growing and not path.exists():
+            log.notify(f"waiting for {path} to appear")
+        pieces = growing.tail(path, stopped)
+        with nullcontext(File(name_of(path), streams.from_pieces(pieces))) if is_growing else opened(path) as outer:
+            for files in (FileGroup.of(file.name, file) for file in unpack(outer)):
+                yield from assembler.batches(files, chunks_of(files, options, log, live=live))
 
-    def opened() -> Iterator[Stream]:
-        stream = streams.from_chunks(_tail(file, stopped)) if tail else open_file(file)
-        stream.peek()
-        yield stream
-
-    opening = Feed(opened())  # even opening a pipe, and its first byte, can take any time
-    try:
-        while not (arrived := opening.take()):
-            yield NO_POSTS
-        yield from _batches(name_of(file), arrived[0], Opener(options, text_blocks=text_blocks), reading, origin)
-    finally:
-        stopped.set()
-        for feed in (opening, *feeds):
-            feed.close()
-
-
-def _tail(path: Path, stopped: threading.Event) -> Iterator[bytes]:
-    """The bytes of a file as it grows, and of each file that takes its place."""
-    last = b"\n"
-    while not stopped.is_set():
-        with path.open("rb", buffering=0) as file:
-            start = b""  # shows a file that was emptied and has since grown past our place in it
-            replaced = False
-            while not stopped.is_set():
-                position = file.tell()
-                file.seek(0)
-                if file.read(len(start)) != start or os.fstat(file.fileno()).st_size < position:
-                    break
-                file.seek(position)
-                if chunk := file.read(MIB):
-                    start, last = start + chunk[: 256 - len(start)], chunk[-1:]
-                    yield chunk
-                elif replaced:
-                    break
-                else:
-                    replaced = _is_replaced(path, os.fstat(file.fileno()))  # then one more read, for its last lines
-                    stopped.wait(_POLL_SECONDS)
-        if last != b"\n":
-            yield (last := b"\n")
+    for path in inputs:
+        if isinstance(path, Path) and path.is_file() and not tail:
+            yield from batches(path, live=False)
+            continue
+        with closing(Ahead(batches(path, live=True), 2)) as ahead:  # even opening a pipe can take any time
+            try:
+                while (arrived := ahead.take(_HEARTBEAT_SECONDS)) is not None:
+                    yield from arrived or [NO_POSTS]
+            finally:
+                stopped.set()
 
 
-def _is_replaced(path: Path, opened: os.stat_result) -> bool:
-    """A writer may keep to the renamed file until the new one has content."""
-    try:
-        current = path.stat()
-    except FileNotFoundError:
-        return False
-    return not os.path.samestat(opened, current) and current.st_size > 0
-
-
-def _follow_objects(source: Any, reading: Reading, options: ReadOptions, log: ReadLog) -> Iterator[Batch]:
-    from fastsum.read.json_rows import JsonReader
-    from fastsum.read.objects import encode, is_single_post, is_whole_table, read_objects
+def _follow_objects(source: Any, assembler: Assembler, options: ReadOptions, log: ReadLog) -> Iterator[Batch]:
+    from fastsum.read.formats.json_rows import JsonReader
+    from fastsum.read.formats.objects import encode, is_single_post, is_whole_table, read_objects
 
     if is_whole_table(source) or not isinstance(source, Iterable):
         yield from read_posts(source, options, log)
         return
-    reader = JsonReader(options, live=True, unit="item")
-    feed = Feed(source)
+    reader = JsonReader(options, "item")
 
-    def stretches() -> Iterator[Rows]:
-        while (items := feed.take()) is not None:
-            if not items:
-                yield Rows("item", 0)
-            for single, group in groupby(items, lambda item: not isinstance(item, Batch) and is_single_post(item)):
+    def chunks(ahead: Ahead[Any]) -> Iterator[Chunk | Batch]:
+        while (items := ahead.take(_HEARTBEAT_SECONDS, gather=GATHER_SECONDS)) is not None:
+            for single, group in groupby(
+                items or [NO_POSTS], lambda item: type(item) is not Batch and is_single_post(item)
+            ):
                 if single:
-                    yield from reader.rows(encode(list(group)))
+                    yield from reader.chunks(encode(list(group)))
                     continue
                 for item in group:
-                    yield from [Rows("item", 1, ready=item)] if isinstance(item, Batch) else read_objects(item, reader)
+                    yield from [item] if isinstance(item, Batch) else read_objects(item, reader)
         reader.finish()
 
-    try:
-        yield from reading.batches(IN_MEMORY, stretches())
-    finally:
-        feed.close()
+    with closing(Ahead(source, _POSTS_AHEAD, _weight)) as ahead:
+        yield from assembler.batches(FileGroup.of(IN_MEMORY, source), chunks(ahead))
+
+
+def _weight(item: Any) -> int:
+    """A table is not drawn far ahead."""
+    is_pair = isinstance(item, tuple) and str in map(type, item[:3])
+    return 1 if is_pair or isinstance(item, dict | str | bytes) else _POSTS_AHEAD // 10

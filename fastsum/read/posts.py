@@ -1,100 +1,121 @@
 """Reading whole inputs."""
 
 import io
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fastsum.errors import InputError
-from fastsum.read import streams
+from fastsum.read.assemble import Assembler
 from fastsum.read.batch import Batch, ReadLog, ReadOptions
-from fastsum.read.files import Opener
-from fastsum.read.reading import NamedError, Reading, blaming, blaming_file, name_of, open_file
-from fastsum.read.sources import expand, is_path
+from fastsum.read.formats import tables
+from fastsum.read.formats.columnar import read_columnar
+from fastsum.read.formats.detect import read_text
+from fastsum.read.formats.small_files import FileGroup, in_groups
+from fastsum.read.problems import NoPostsError, blaming
+from fastsum.read.schema.chunk import Chunk
+from fastsum.read.schema.sample import listing
+from fastsum.read.skips import REASONS
+from fastsum.read.sources import streams
+from fastsum.read.sources.files import ARROW_FILE, ARROW_STREAM, PARQUET, File, name_of, opened, unpack
+from fastsum.read.sources.paths import expand, is_path
 
 IN_MEMORY = "the data"
 
 
-def read_posts(source: Any, options: ReadOptions, log: ReadLog) -> Iterator[Batch]:
-    """The posts of anything that `expand` takes, input by input. A post that is in two inputs comes twice."""
-    reading = Reading(options, log)
-    inputs = expand(source)
-    files = _Files(inputs, reading, options, log)
-    skipped_before = log.skipped.total()
-    found = False
-    for batch in files.batches() if is_path(inputs[0]) else _read_memory(source, reading, options):
-        found = found or bool(len(batch.time))
-        if len(batch.time) or batch.withheld:
-            yield batch
-    if found:
-        for error in files.passed_over:
-            log.notify(f"passed over {error}")
-        return
-    if files.passed_over:
-        raise files.passed_over[0]
-    what = name_of(inputs[0]) if is_path(inputs[0]) else IN_MEMORY
-    what = what if len(inputs) == 1 else f"each of the {len(inputs)} files"
-    if log.skipped.total() > skipped_before:
-        raise InputError(f"{what} has no row with both a time and a text. Check --text-column and --time-column.")
-    raise InputError(f"{what} is empty: it holds no posts. Check that the collector matched something.")
+def read_posts(
+    source: Any, options: ReadOptions, log: ReadLog, since: float = -math.inf, until: float = math.inf
+) -> Iterator[Batch]:
+    """The posts of anything that `expand` takes, input by input. A post that is in two inputs comes twice.
 
-
-def _read_memory(source: Any, reading: Reading, options: ReadOptions) -> Iterator[Batch]:
-    from fastsum.read.json_rows import JsonReader
-    from fastsum.read.objects import read_objects
-
-    with blaming(IN_MEMORY):
-        if isinstance(source, io.BufferedIOBase):
-            for name, stretches in Opener(options).members(IN_MEMORY, streams.from_chunks(streams.chunks_of(source))):
-                yield from reading.batches(name, stretches)
-        else:
-            reader = JsonReader(options, live=False, unit="row")
-            yield from reading.batches(IN_MEMORY, read_objects(source, reader))
-            reader.finish()
-
-
-@dataclass
-class _Files:
-    files: list[Any]
-    reading: Reading
-    options: ReadOptions
-    log: ReadLog
-    passed_over: list[NamedError] = field(default_factory=list)
-
-    def batches(self) -> Iterator[Batch]:
-        sizes = [file.stat().st_size if isinstance(file, Path) and file.is_file() else None for file in self.files]
-        total = None if None in sizes else sum(size or 0 for size in sizes)
-        done = 0
-        for index, size in enumerate(sizes):
-
-            def advance(share: float, before: int = done, size: int = size or 0) -> None:
-                self.log.progress(before + int(share * size), total)
-
-            with self._passing_over_others():
-                yield from self._read(index, size, Opener(self.options, advance))
-            advance(1)
-            done += size or 0
-
-    def _read(self, index: int, size: int | None, opener: Opener) -> Iterator[Batch]:
-        file = self.files[index]
-        with blaming_file(file), open_file(file) as stream:
-            is_parquet = stream.peek().startswith(b"PAR1")  # which reports its own progress
-            for member, (name, stretches) in enumerate(opener.members(name_of(file), stream)):
-                with self._passing_over_others():
-                    # The files within an archive overlap as those of a folder do, so each has an origin of its own.
-                    for batch in self.reading.batches(name, stretches, index + member * len(self.files)):
-                        if size and not is_parquet:
-                            opener.advance(min(1, stream.tell() / size))
-                        yield batch
-
-    @contextmanager
-    def _passing_over_others(self) -> Iterator[None]:
-        """A table of teams, or a file that was barely begun, does not spoil the files beside it."""
+    Posts outside `since` and `until` are left out and counted only where that saves reading them.
+    """
+    inputs, assembler = expand(source), Assembler(options, log)
+    hidden = [path for path in inputs if isinstance(path, Path) and path.name.startswith(".")]
+    if 0 < len(hidden) < len(inputs):
+        log.notify(f"passed over {listing(map(str, hidden))}: a hidden file is read only if it is named alone")
+        inputs = [path for path in inputs if path not in hidden]
+    progress, before = _Progress(inputs, log), log.skipped.copy()
+    found, passed_over = False, []
+    for files in _groups(inputs, options, progress):
         try:
-            yield
-        except NamedError as error:
-            if not error.holds_no_posts:
-                raise
-            self.passed_over.append(error)
+            for batch in assembler.batches(files, chunks_of(files, options, log, since, until)):
+                found = found or bool(len(batch.time))
+                progress.report()
+                yield batch
+        except NoPostsError as error:  # a table of teams, or a file barely begun, does not spoil those beside it
+            passed_over.append(error)
+    progress.report()
+    skipped = log.skipped - before
+    if found or skipped["time_range"]:
+        for passed in passed_over:
+            log.notify(f"passed over {passed}")
+        return
+    what = f"each of the {len(inputs)} files" if inputs[1:] else name_of(inputs[0]) if is_path(inputs[0]) else IN_MEMORY
+    if skipped["where"]:
+        raise NoPostsError(f"{what} has no post with {' and '.join(options.where)}. Check --where.")
+    if passed_over:
+        raise passed_over[0]
+    if skipped:
+        reasons = ", ".join(f"{count:,} {REASONS.get(reason, reason)}" for reason, count in skipped.items())
+        raise NoPostsError(f"{what} has no public post with both a time and a text, only rows {reasons}.")
+    raise NoPostsError(f"{what} is empty: it holds no posts. Check that the collector matched something.")
+
+
+def chunks_of(
+    files: FileGroup,
+    options: ReadOptions,
+    log: ReadLog,
+    since: float = -math.inf,
+    until: float = math.inf,
+    *,
+    live: bool = False,
+) -> Iterator[Chunk]:
+    content = files.content
+    if tables.is_frame(content) and files.kind is not None:
+        yield from tables.read_frame(content, options)
+    elif not isinstance(content, File):
+        from fastsum.read.formats.json_rows import JsonReader
+        from fastsum.read.formats.objects import read_objects
+
+        yield from read_objects(content, reader := JsonReader(options, "row"))
+        reader.finish()
+    else:
+        if content.stream.peek().startswith((PARQUET, ARROW_FILE, ARROW_STREAM)):
+            yield from read_columnar(content, options, log, since, until)
+        else:
+            yield from read_text(content, options, live=live)
+        if content.damage:
+            log.notify(f"{content.name}: damaged or cut short, so its end is lost ({content.damage[0]})")
+
+
+class _Progress:
+    def __init__(self, inputs: list[Any], log: ReadLog) -> None:
+        sizes = [path.stat().st_size if isinstance(path, Path) and path.is_file() else None for path in inputs]
+        self.sizes, self._total = [size or 0 for size in sizes], None if None in sizes else sum(filter(None, sizes))
+        self._log, self._reported = log, -1
+        self.done = 0  # bytes of the inputs before this one
+        self.stream: streams.Stream | None = None
+
+    def report(self) -> None:
+        done = self.done + (self.stream.tell() if self.stream and self.stream.seekable() else 0)
+        if done > self._reported:
+            self._reported = done
+            self._log.progress(done, self._total)
+
+
+def _groups(inputs: list[Any], options: ReadOptions, progress: _Progress) -> Iterator[FileGroup]:
+    def files() -> Iterator[File]:
+        if not is_path(inputs[0]):
+            with blaming(IN_MEMORY):
+                yield from unpack(File(IN_MEMORY, streams.from_pieces(streams.pieces_of(inputs[0]))))
+            return
+        for path, size in zip(inputs, progress.sizes, strict=True):
+            with opened(path) as file:
+                progress.stream = file.stream
+                yield from unpack(file)
+            progress.stream, progress.done = None, progress.done + size
+
+    if is_path(inputs[0]) or isinstance(inputs[0], io.BufferedIOBase):
+        return in_groups(files(), options.encoding)
+    return iter([FileGroup.of(IN_MEMORY, inputs[0])])

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from fastsum.read import arrays
-from fastsum.read.arrays import Integers
-from fastsum.read.rows import Rows
-from fastsum.read.shape import Shape
-from fastsum.read.times import Clock
+from fastsum.kernels.arrays import Int64s
+from fastsum.read import strings
+from fastsum.read.schema.chunk import Chunk
+from fastsum.read.times.reader import TimeReader
 
 _OUT_OF_ORDER_MS = 5_000
 _REMEMBERED = 100_000  # notices, which come about once a second
@@ -25,22 +24,22 @@ class Withheld:
     latest_post: int = 0
     _seen: OrderedDict[tuple[int, int], None] = field(default_factory=OrderedDict)
 
-    def increases(self, rows: Rows, shape: Shape, post_times: Integers) -> tuple[tuple[int, int], ...]:
-        if not shape.withheld:
+    def increases(self, chunk: Chunk, post_times: Int64s) -> tuple[tuple[int, int], ...]:
+        if not chunk.shape or len(chunk.shape.withheld) < 2:
             return ()
-        counts, stamps = (arrays.as_string(rows.columns[name]) for name in shape.withheld)
+        counts, stamps = (strings.as_string(chunk.value(rule)) for rule in chunk.shape.withheld)
         # Old notices have no time of their own, and take that of the post before them.
         previous = np.maximum.accumulate(np.where(post_times > 0, np.arange(len(post_times)), 0))
         nearby = np.where(post_times[previous] > 0, post_times[previous], self.latest_post or post_times.max())
         self.latest_post = int(nearby[-1])
-        is_notice = arrays.matches(counts, r"^\d{1,12}(\.0)?$")
+        is_notice = strings.matches(counts, r"^\d{1,12}(\.0)?$")
         if not is_notice.any():
             return ()
-        times = Clock().read(arrays.select(stamps, is_notice))
+        times = TimeReader().read(strings.select(stamps, is_notice))
         times = np.where(times > 0, times, nearby[is_notice])
         found = []
         for time, count in zip(
-            times.tolist(), arrays.select(counts, is_notice).cast(pa.float64()).to_pylist(), strict=True
+            times.tolist(), strings.select(counts, is_notice).cast(pa.float64()).to_pylist(), strict=True
         ):
             if increase := self._advance(time, int(count)):
                 found.append((time, increase))

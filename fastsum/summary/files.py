@@ -2,7 +2,10 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from fastsum.errors import InputError
 
@@ -22,25 +25,29 @@ def check_writable(path: Path) -> None:
 
 
 def write_whole(path: Path, data: bytes) -> None:
+    with writing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
     try:
-        if is_stream(path):
-            with path.open("ab") as stream:
-                stream.write(data)
-        else:
-            _replace(_behind_links(path), data)
+        with path.open("ab") if is_stream(path) else _replacing(_behind_links(path)) as file:
+            yield file
     except BrokenPipeError:
         raise  # a reader that has seen enough is no error of the user's
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from None
 
 
-def _replace(target: Path, data: bytes) -> None:
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".fastsum-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())  # or a power cut could leave the name on an empty file
         draft.replace(target)

@@ -54,7 +54,6 @@ def read(tmp_path):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Makes a small file cross many blocks."""
-    for module in ("blocks", "csv_grammar"):
-        monkeypatch.setattr(f"fastsum.read.{module}.BLOCK_BYTES", 3000)
-    monkeypatch.setattr("fastsum.read.text_formats._HEAD_BYTES", 2000)
-    monkeypatch.setattr("fastsum.read.csv_rows._MENDED_AT_ONCE", 400)
+    monkeypatch.setattr("fastsum.read.sources.blocks.BLOCK_BYTES", 3000)
+    monkeypatch.setattr("fastsum.read.formats.detect.HEAD_BYTES", 2000)
+    monkeypatch.setattr("fastsum.read.formats.csv_rows._SLOW_BYTES", 400)

@@ -1,13 +1,13 @@
 import csv
 import io
+import os
 import random
-import sys
+import threading
 
 import pytest
 
 from fastsum.errors import InputError
-from fastsum.read.csv_pairs import quotes_pair_up
-from fastsum.read.csv_quotes import quotes_are_sound
+from fastsum.read import read_live
 
 TIME = "2024-03-16 19:55:04"
 TEXTS = ["Très élégant ⚽", 'She said, "no"\nand scored', "café; olé | 2-1", '"Offside" my foot', "señor árbitro"]
@@ -143,14 +143,14 @@ def test_an_unclosed_quote_costs_only_its_row(read, small_blocks, order, quoting
             post[chance.choice(["text", "bio"])] = "cut, HERE"
             line = written([[post[name].replace("\n", " ") if name != "id" else i for name in order]], quoting=quoting)
             lines.append(line.partition("HERE")[0] + "\n")
-            cut.append(i + 2)
+            cut.append("".join(lines).count("\n"))
         else:
             lines.append(written([[post[name] for name in order]], quoting=quoting))
             kept.append(post["text"])
     result = read("".join(lines))
     assert result.texts == kept
     assert result.skipped == {"unreadable": len(cut)}
-    assert f"first at row {cut[0]}" in result.said
+    assert f"first at line {cut[0]}" in result.said
 
 
 def test_invalid_utf8_costs_only_its_row(read):
@@ -158,25 +158,53 @@ def test_invalid_utf8_costs_only_its_row(read):
     assert (result.texts, result.skipped) == (TEXTS[:4], {"unreadable": 1})
 
 
-def test_the_quote_checks_agree_with_a_strict_parser(monkeypatch):
-    monkeypatch.delitem(sys.modules, "fastsum.kernels.vector")  # as before numba has loaded
-    chance = random.Random(2)
-    for _ in range(300):
-        text = written([chance.choices(TEXTS, k=3) for _ in range(4)])
-        place = chance.randrange(len(text))
-        text = text[:place] + text[place + chance.randrange(9) :]
-        try:
-            sound = bool(list(csv.reader(io.StringIO(text, newline=""), strict=True)))
-        except csv.Error:
-            sound = False
-        assert quotes_are_sound(memoryview(text.encode()), ",", False) == sound, text
-        assert sound or not quotes_pair_up(memoryview(text.encode()), ","), text
+@pytest.mark.parametrize("seed", range(40))
+def test_a_valid_file_reads_as_the_standard_library_reads_it(read, monkeypatch, tmp_path, seed):
+    chance = random.Random(seed)
+    end, order = chance.choice(["\n", "\r\n", "\r"]), chance.sample(["time", "text", "bio", "n"], 4)
+    pieces = [
+        "goal",
+        " ",
+        ",",
+        '"',
+        '""',
+        "\n",
+        "\r\n",
+        "\r",
+        "é",
+        "\\",
+        "6' Orlo, 1-0",
+        f"\n{TIME},x,y,z\n",
+        ";",
+        "\t",
+    ]
+
+    def cell(text):
+        needs_quotes = text.startswith('"') or any(special in text for special in ",\r\n")
+        return '"' + text.replace('"', '""') + '"' if needs_quotes or chance.random() < 0.3 else text
+
+    def row(i):
+        some = ["".join(chance.choices(pieces, k=chance.choice([0, 0, 1, 6]))) for _ in range(2)]
+        cells = {"time": TIME, "text": f"{some[0]}post {i}{chance.choice(pieces)}", "bio": some[1], "n": str(i)}
+        return ",".join(cell(cells[name]) for name in order)
+
+    content = end.join([",".join(order), *map(row, range(150))]) + chance.choice(["", end])
+    expected = [row["text"] for row in csv.DictReader(io.StringIO(content, newline=""), strict=True)]
+    monkeypatch.setattr("fastsum.read.sources.blocks.BLOCK_BYTES", chance.choice([700, 1111, 3000, 100_000]))
+    monkeypatch.setattr("fastsum.read.formats.csv_rows._SLOW_BYTES", chance.choice([1, 300, 100_000]))
+    results = [read(content)]
+    if seed < 6 and hasattr(os, "mkfifo"):
+        os.mkfifo(pipe := tmp_path / "pipe")
+        threading.Thread(target=pipe.write_bytes, args=[content.encode()]).start()
+        results.append(read(pipe, **{"reader": read_live} if seed % 2 else {}))
+    for result in results:
+        assert (result.column("text"), result.skipped) == (expected, {})
 
 
-def test_quotes_pair_up_wherever_they_fall_in_a_vector():
-    for length in range(200):
-        row = b'1,"' + b"x" * length + b'""y"'
-        assert quotes_pair_up(memoryview(row), ",")
-        assert quotes_pair_up(memoryview(row + b"\r\n" + row + b",2"), ",")
-        assert not quotes_pair_up(memoryview(row + b"z"), ",")
-        assert not quotes_pair_up(memoryview(row[:-1]), ",")
+@pytest.mark.parametrize("strays", [('he is 6" tall', '"'), ('"', 'he is 6" tall'), ('"never closed', "plain")])
+def test_stray_quotes_cost_at_most_their_own_rows(read, strays):
+    texts = [f'"post, {i}"' for i in range(40)]
+    texts[5], texts[20] = strays
+    result = read("time,text\n" + "".join(f"{TIME},{text}\n" for text in texts))
+    assert [text for text in result.texts if "post" in text] == [f"post, {i}" for i in range(40) if i not in (5, 20)]
+    assert (len(result.texts), result.skipped) == (39, {"unreadable": 1})

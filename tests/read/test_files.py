@@ -126,7 +126,7 @@ def test_a_workbook_with_a_cover_sheet(read):
 
 
 def test_folders_and_patterns(tmp_path):
-    names = ["b/part-10.csv", "b/part-2.csv", "a.csv", ".hidden.csv", "README.md", "_SUCCESS", "plot.png"]
+    names = ["b/part-10.csv", "b/part-2.csv", "a.csv", "._a.csv", ".git/b.csv", "README.md", "_SUCCESS", "plot.png"]
     write_all(tmp_path, dict.fromkeys(names, SMALL))
     expected = [tmp_path / name for name in ("a.csv", "b/part-2.csv", "b/part-10.csv")]
     assert expand(tmp_path) == expand(f"{tmp_path}/**/*.csv") == expand([tmp_path, expected[0]]) == expected

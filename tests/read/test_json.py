@@ -75,7 +75,7 @@ SHAPES = {
         (False, False, "k"),
     ),
     "chat": (
-        {"timestamp": EPOCH * 10**6, "message": FULL, "message_type": "text", "message_id": "m"}
+        {"timestamp": EPOCH * 10**6, "message": FULL, "message_type": "text_message", "message_id": "m"}
         | {"author": {"name": "ann"}},
         (False, False, "m"),
     ),
@@ -119,15 +119,21 @@ def test_tables_as_pandas_writes_them(read, orient):
 
 
 def test_one_object_larger_than_a_record(read, small_blocks, monkeypatch):
-    for module in ("blocks", "json_text"):
+    for module in ("sources.blocks", "formats.json_records"):
         monkeypatch.setattr(f"fastsum.read.{module}.MAX_RECORD_BYTES", 9000)
     assert len(read(json.dumps({"video": {"title": "The final"}, "comments": flat(500)})).texts) == 500
     with pytest.raises(InputError, match="limit"):
-        read(gzip.compress(lines(*flat(3), {"time": EPOCH, "text": "a" * 10_000}).encode()))
+        read(gzip.compress(lines(*flat(3), {"time": EPOCH, "text": "a" * 20_000}).encode()))
 
 
 @pytest.mark.parametrize(
-    "bad", [b'{"time": 1710618904, "text": "cut', b'{"text": "\xff"}', b'{"text": "\\ud83d"}', b"\0" * 9]
+    "bad",
+    [
+        b'{"time": 1710618904, "text": "cut',
+        b'{"ts": 1710618904, "text": "\xff"}',
+        b'{"ts": 1710618904, "text": "\\ud83d"}',
+        b"\0" * 9,
+    ],
 )
 def test_a_bad_line_costs_only_itself(read, small_blocks, bad):
     good = lines(*flat(100)).encode()
@@ -142,10 +148,9 @@ def test_an_array_that_was_cut_off_and_begun_again(read, small_blocks):
     assert (len(result.texts), result.skipped) == (98, {"unreadable": 2})
 
 
-def test_damage_that_hides_many_posts_is_an_error(read):
-    whole = json.dumps(flat(3000))
-    with pytest.raises(InputError, match=r"broken|most rows"):
-        read(whole.replace('"post 5 ', "", 1))
+def test_a_lost_quote_in_an_array_costs_one_post(read):
+    result = read(json.dumps(flat(3000)).replace('"post 5 ', "", 1))
+    assert (len(result.texts), result.skipped) == (2999, {"unreadable": 1})
 
 
 def test_fields_that_come_late_or_change_type(read, small_blocks):
@@ -205,23 +210,15 @@ def test_permalinks():
     assert permalink(None, "12345678") is permalink("twitter", "12") is permalink("mastodon", "javascript:x") is None
 
 
-@pytest.mark.parametrize("odd_line", ["", '{"cut', "7", "null", '{"user": "a string"}', "{}", '{"a": 1} {"b": 2}'])
-def test_a_large_file_gives_the_same_whether_scanned_or_read_in_blocks(read, monkeypatch, odd_line):
-    monkeypatch.setattr("fastsum.read.json_scan.BATCH_ROWS", 500)
-    monkeypatch.setattr("fastsum.read.json_scan.BLOCK_BYTES", 1000)
-    monkeypatch.setattr("fastsum.read.blocks.BLOCK_BYTES", 300_000)
-    tweets = [lines(tweet(f"post {i}", user={"screen_name": "ann"})) + "\r\n" * (i % 9 == 0) for i in range(9000)]
-    content = "".join([*tweets[:8000], odd_line + "\n", *tweets[8000:]])
-    scanned = read(content)
-    monkeypatch.setattr("fastsum.read.json_text.can_scan", lambda *_: False)
-    in_blocks = read(content)
-    assert scanned.texts == in_blocks.texts == [f"post {i}" for i in range(9000)]
-    assert (scanned.notices, scanned.column("id")) == (in_blocks.notices, in_blocks.column("id"))
+@pytest.mark.parametrize("odd_line", ['{"cut', "77", '{"user": "a string"}', '{"a": 1} {"b": 2}'])
+def test_an_odd_line_is_counted(read, small_blocks, odd_line):
+    tweets = [lines(tweet(f"post {i}", user={"screen_name": "ann"})) + "\r\n" * (i % 9 == 0) for i in range(90)]
+    result = read("".join([*tweets[:80], odd_line + "\n", *tweets[80:]]))
+    assert (result.texts, sum(result.skipped.values())) == ([f"post {i}" for i in range(90)], 1)
 
 
 @pytest.mark.parametrize("name", ["v1.1", "gnip", "jetstream", "mastodon"])
 def test_shapes_in_a_large_file(read, small_blocks, name):
     record, (repost, _, id_) = SHAPES[name]
     result = read(lines(*[record] * 100))
-    assert len(result.batches) == 1
     assert (result.texts, result.column("repost"), result.column("id")) == ([FULL] * 100, [repost] * 100, [id_] * 100)

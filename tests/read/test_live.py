@@ -35,7 +35,7 @@ def wait_for(batches, count):
 
 @pytest.fixture(autouse=True)
 def quick_heartbeat(monkeypatch):
-    monkeypatch.setattr("fastsum.read.feed._HEARTBEAT_SECONDS", 0.03)
+    monkeypatch.setattr("fastsum.read.live._HEARTBEAT_SECONDS", 0.03)
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_json_through_a_pipe(pipe):
     assert wait_for(batches, 1) == ["two"]
     pipe.close()
     assert [text for batch in batches for text in batch.text.to_pylist()] == ["three"]
-    assert log.skipped == {"unreadable": 2}
+    assert log.skipped == {"unreadable": 2, "not_post": 1}
 
 
 def test_a_greeting_that_looks_like_a_post_does_not_hide_the_posts(pipe):
@@ -75,8 +75,8 @@ def test_csv_through_a_pipe(pipe):
     assert until_silent(batches) == []
     pipe.write(b'1710618904,one\n1710618904,"two,\n')
     assert wait_for(batches, 1) == ["one"]
-    pipe.write(b'lines"\n1710618904,"cut\n1710618904,three\n')
-    assert wait_for(batches, 2) == ["two,\nlines", "three"]
+    pipe.write(b'lines"\n1710618904,"cut\n' + b"1710618904,three\n" * 60)
+    assert wait_for(batches, 61) == ["two,\nlines"] + ["three"] * 60
 
 
 def test_compressed_posts_are_not_held_back(pipe):

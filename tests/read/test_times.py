@@ -66,7 +66,7 @@ def test_impossible_and_implausible_times_are_counted(read):
     result = read(table(*[KICK_OFF] * 4, "2099-01-01 00:00:00", *bad))
     assert result.times == [KICK_OFF] * 4 + ["2099-01-01 00:00:00"]
     assert result.skipped == {"no_time": 4}
-    assert 'row 7, "0000-01-01T00:00:00Z"' in result.said
+    assert 'line 7, "0000-01-01T00:00:00Z"' in result.said
 
 
 def test_timezone_applies_only_to_times_without_one(read):

@@ -21,6 +21,7 @@ from fastsum.job.live.record import Record
 from fastsum.job.live.stream_clock import GRACE, TIMELY, UNSET
 from fastsum.job.observer import Observer
 from fastsum.job.offline import prepare
+from fastsum.job.offsets import with_offset
 from fastsum.job.request import Request
 from fastsum.kernels.first_run import compiling_ahead
 from fastsum.read import Batch, ReadLog, read_live
@@ -59,7 +60,7 @@ class Follower:
         return self
 
     def __next__(self) -> Moment:
-        moment = next(self._moments)
+        moment = with_offset(next(self._moments), self._log)
         self._record.add(moment)
         return moment
 
@@ -75,11 +76,15 @@ class Follower:
         """Every moment so far."""
         if not self._keep:
             raise InputError("a summary needs every moment kept: call follow with keep=True")
-        return self._record.summary(self._log.skipped.copy(), self._recent, whole=True)
+        return self._summary(whole=True)
 
     def latest(self) -> Summary:
         """The last 200 moments, with the recent volume and all counts so far. Safe to call from another thread."""
-        return self._record.summary(self._log.skipped.copy(), self._recent, whole=False)
+        return self._summary(whole=False)
+
+    def _summary(self, *, whole: bool) -> Summary:
+        summary = self._record.summary(self._log.skipped.copy(), self._recent, whole=whole)
+        return replace(summary, offsets=self._log.offsets)
 
     def _follow(self) -> Iterator[Moment]:
         source: Iterable[Arrival] = Sequencer(self._observer.notify).arrivals(self._until_stopped())

@@ -1,0 +1,1 @@
+"""From the bytes of each format, or from objects in memory, to chunks of columns."""

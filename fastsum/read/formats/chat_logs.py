@@ -1,0 +1,104 @@
+"""Chat logs: a time, a name and a message on each line, as chat clients, IRC loggers and replay downloaders write."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import partial
+
+import numpy as np
+
+from fastsum.read import strings
+from fastsum.read.batch import ReadOptions
+from fastsum.read.problems import NoPostsError
+from fastsum.read.schema.chunk import Chunk
+from fastsum.read.schema.columns import find_shape
+from fastsum.read.schema.time_column import is_time
+from fastsum.read.sources.blocks import Blocks, after_last, line_end_of
+from fastsum.read.times.zones import AMBIGUOUS_ABBREVIATIONS, written_zone
+
+_WORD = r"[^\s:,;|<>\"]{1,40}"
+_LINE = re.compile(
+    r"(?:\[(?P<bracketed>[^\]]{4,45})\]|(?P<bare>-?\d[\d:./T, -]{2,25}\d(?: ?[AP]M|Z| UTC| ?[+-]\d\d:?\d\d)?))"
+    r" +(?:[|-] )?(?:#\S+ +)?(?:\([^()]*(?:\([^()]*\)[^()]*)*\) )?(?:\*[^*]+\* )?"  # a channel, badges, a payment
+    rf"(?:<[ @+%~&]?(?P<nick>[^<>]{{1,40}})>:?|(?P<name>{_WORD}(?: {_WORD}){{0,4}}):)(?: +|$)(?P<text>.*)"
+)
+_NOTICE = re.compile(r".* (has|was|is|subscribed|gifted|raiders|sets|changed?s?|joined|left)\b|[*=-]{1,3}[!-]*( |$)")
+_LOG_LEVEL = re.compile(r"(?i)\[?(trace|debug|info|notice|warn|warning|error|critical|fatal)\b")
+_CLOCK = re.compile(r"-?(\d{1,4}):\d\d(?::\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_DAY_LINE = re.compile(
+    r"(?i)[#*-]* ?(start logging|log opened|day changed|session start|begin logging|logging started)"
+)
+_ISO_DAY = r"(?<!\d)(?P<year>(?:19|20)\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>[0-3]\d)(?!\d)(?: [\d:]+ (?P<zone>.+))?"
+_NAMED_DAY = rf"(?i)(?P<month>{'|'.join(_MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]+ )?(?P<year>\d{{4}})"
+
+
+def _message(line: str) -> tuple[str, str, str] | None:
+    if not (match := _LINE.match(line)) or _NOTICE.match(match["name"] or ""):
+        return None
+    return match["bracketed"] or match["bare"], match["nick"] or match["name"], match["text"]
+
+
+def is_chat_log(head: bytes) -> bool:
+    """A program's own log has much the same form, with levels for names."""
+    lines = [line for line in head[: 1 << 15].decode(errors="replace").splitlines()[:200] if line.strip()]
+    messages = [found for found in map(_message, lines) if found and (_CLOCK.fullmatch(found[0]) or is_time(found[0]))]
+    levels = sum(bool(_LOG_LEVEL.match(name) or _LOG_LEVEL.match(text)) for _, name, text in messages)
+    stamped = sum(bool(re.match(r"\[?\d+:\d\d\S* ", line)) for line in lines)  # joins can outnumber the messages
+    return 2 * levels < len(messages) and 3 * max(len(messages), stamped) > len(lines)
+
+
+class ChatLog:
+    """Bare times of day take their date from a heading or the file's name. Without one they are offsets."""
+
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self._options = options
+        self._day: date | None = None
+        self._zone, self._hour, self._is_first = "", 0, True
+        self._note_day(re.split(r"[/\\]", name)[-1])
+
+    def chunks(self, blocks: Blocks) -> Iterator[Chunk]:
+        shape, end = None, line_end_of(bytes(blocks.pending[:4096]))
+        for block in blocks.cut(partial(after_last, end)):
+            lines = str(block, errors="surrogateescape").removesuffix(end).split(end)
+            rows, others = {}, []
+            for number, line in enumerate(map(str.strip, lines)):
+                if message := _message(line):
+                    rows[number] = self._dated(message[0]), *message[1:]
+                elif _DAY_LINE.match(line):
+                    self._note_day(line, is_heading=True)
+                elif line and not line.startswith("#"):
+                    others.append(number)
+            chunk = Chunk(len(lines), numbers=np.array(list(rows), np.int64), skipped={"not_post": np.array(others)})
+            if rows:
+                names = ("offset" if _CLOCK.fullmatch(next(iter(rows.values()))[0]) else "time", "author", "text")
+                cells = dict(zip(names, map(list, zip(*rows.values(), strict=True)), strict=True))
+                chunk.shape = shape = shape or find_shape({name: cells[name][:200] for name in cells}, self._options)
+                encoded = ([cell.encode(errors="surrogateescape") for cell in column] for column in cells.values())
+                chunk.columns = dict(zip(cells, map(strings.from_bytes, encoded), strict=True))
+                if not chunk.columns.keys() >= set(shape.fields()):
+                    raise NoPostsError("some of its messages have a date and others have none. Split the log.")
+            yield chunk
+
+    def _note_day(self, text: str, *, is_heading: bool = False) -> None:
+        if not (match := re.search(_ISO_DAY, text) or re.search(_NAMED_DAY, text)):
+            return
+        month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"].lower()) + 1
+        try:
+            self._day, self._hour = date(int(match["year"]), month, int(match["day"])), 0
+        except ValueError:
+            return
+        self._is_first &= not is_heading
+        if (zone := match.groupdict().get("zone")) and (written_zone(zone) or zone.lower() in AMBIGUOUS_ABBREVIATIONS):
+            self._zone = zone
+
+    def _dated(self, stamp: str) -> str:
+        if self._day is None or not (clock := _CLOCK.fullmatch(stamp)):
+            return stamp
+        if self._is_first and not clock[2] and len(clock[1]) == 1:  # 0:04:52, in a replay whose name has a date
+            self._day = None
+            return stamp
+        hour = int(clock[1]) % 12 + 12 * (clock[2] in "Pp") if clock[2] else int(clock[1])
+        self._day += timedelta(days=hour < self._hour - 1)  # past midnight; a change of clocks goes back only an hour
+        self._hour, self._is_first = hour, False
+        return f"{self._day} {stamp} {self._zone}"

@@ -1,0 +1,167 @@
+"""Finding the posts in decoded JSON, at any depth: in wrappers, pages of results and trees of replies."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fastsum.read.batch import ReadOptions
+from fastsum.read.formats.includes import Includes
+from fastsum.read.formats.json_fields import Keys
+from fastsum.read.schema import names
+from fastsum.read.schema.shape import Rule, Rules, Shape, known_shapes
+
+REPLY_KEYS = ("replies", "comments", "children")  # under which a post holds others
+_PAGE_KEYS = ("results", "hits", "items", "data", "posts", "messages", "statuses", "tweets", "records", "entries")
+# What these hold only accompanies the posts: the posts that they quote, their authors, and repeats such as a banner.
+_CONTEXT = re.compile(
+    "includes|(quoted|retweeted|pinned|referenced)_?(status|tweet|post|message)s?(_result)?|quote|users|user_results"
+    "|embeds?|attachments|entities|media|chapters|addLiveChatTickerItemAction|addBannerToLiveChatCommand"
+)
+_INHERITED = "videoOffsetTimeMsec"  # yt-dlp keeps it several levels above the message
+_MAX_DEPTH = 400
+
+# How sure it is that an object is a post. The less sure are left out of an input that has surer ones.
+KNOWN, KNOWN_HEADING, NAMED, NAMED_HEADING = range(4)
+
+
+class Found(NamedTuple):
+    post: dict[str, Any]
+    doubt: int
+    kind: str  # posts of one kind share a shape
+    within: Keys | None  # its place in the record, if that is not in a list and the post needs nothing around it
+
+
+class PostFinder:
+    def __init__(self, options: ReadOptions, companion: Any = None) -> None:
+        self._text, self._time = options.text_column, options.time_column
+        self._companion = Includes(companion) if companion else None
+        self.other_marks: set[str] = set()  # keys that mark a post although their names say nothing
+
+    def posts_in(self, record: Any) -> list[Found]:
+        return list(self._walk(_as_rows(record), None if self._companion else (), self._companion, {}, 0))
+
+    def _walk(self, value: Any, at: Keys | None, includes: Includes | None, extra: Any, depth: int) -> Iterator[Found]:
+        if depth > _MAX_DEPTH:
+            return
+        if isinstance(value, list):
+            for item in value:
+                if isinstance(item, dict | list):
+                    yield from self._walk(item, None, includes, extra, depth + 1)
+            return
+        if not isinstance(value, dict):
+            return
+        if "includes" in value and "data" in value:
+            includes, at = Includes(value["includes"]), None
+        if _INHERITED in value:
+            extra = extra | {_INHERITED: value[_INHERITED]}
+        shape = _known_shape(value)
+        doubt, kind = (KNOWN + (shape.heading and depth > 0), shape.name) if shape else self._by_names(value, includes)
+        keys = (*REPLY_KEYS, *shape.children) if shape else REPLY_KEYS if doubt == NAMED else value
+        inner = (
+            found
+            for key in keys
+            if isinstance(value.get(key), dict | list) and not _CONTEXT.fullmatch(str(key))
+            for found in self._walk(
+                value[key],
+                None if at is None or key in REPLY_KEYS else (*at, key),
+                includes,
+                extra | {"is_reply": True} if key == "replies" and doubt == NAMED else extra,
+                depth + 1,
+            )
+        )
+        if kind:
+            post = includes.complete(value) if includes else value
+            yield Found(extra | post if extra else post, doubt, kind, at)
+        yield from inner
+
+    def _by_names(self, value: dict[str, Any], includes: Includes | None) -> tuple[int, str]:
+        """No kind if it lacks a time or a text."""
+        if self.other_marks and self.other_marks <= value.keys():
+            return NAMED, "other"
+        texts, time = _text_and_time_keys(tuple(value), self._text, self._time)
+        for key, is_heading in texts if time or includes else ():
+            text = value[key]
+            if isinstance(text, dict):  # as in message.text, unless the post itself is in there
+                is_wrapper = _known_shape(text) or self._by_names(text, None)[1]
+                text = None if is_wrapper else next((text[k] for k in ("text", "body", "runs") if k in text), None)
+            if isinstance(text, str) or (isinstance(text, list) and text_of_runs(text) is not None):
+                is_page = any(isinstance(value.get(k), list) and self.posts_in(value[k][:1]) for k in _PAGE_KEYS)
+                return NAMED_HEADING if is_heading or is_page else NAMED, f"{time} {key}"
+        return NAMED_HEADING, ""
+
+
+@lru_cache(maxsize=1 << 12)
+def _text_and_time_keys(
+    keys: tuple[str, ...], text: str | None, time: str | None
+) -> tuple[list[tuple[str, bool]], str]:
+    def ranked(tiers: names.Tiers, chosen: str | None) -> list[tuple[int, str]]:
+        ranks = ((-1 if key == chosen else names.tier_of(key, tiers), key) for key in keys)
+        return sorted((rank, key) for rank, key in ranks if rank is not None)
+
+    times = ranked(names.TIME, time) or ranked(names.OFFSET + names.TWEET_ID, None) or [(0, "")]
+    return [(key, rank == names.HEADING_TIER) for rank, key in ranked(names.TEXT, text)], times[0][1]
+
+
+def _known_shape(value: dict[str, Any]) -> Shape | None:
+    for shape, marks in _possible_shapes(tuple(value)):
+        if all(_has(value, mark) for mark in marks):
+            return shape
+    return None
+
+
+@lru_cache(maxsize=1 << 12)
+def _possible_shapes(keys: tuple[str, ...]) -> list[tuple[Shape, Rules]]:
+    present = set(map(names.in_snake_case, keys))
+    return [
+        (shape, marks)
+        for shape in known_shapes()
+        for marks in shape.marks
+        if all(names.in_snake_case(mark.fields[0].partition(".")[0]) in present for mark in marks)
+    ]
+
+
+def _has(value: Any, mark: Rule) -> bool:
+    for key in mark.fields[0].split("."):
+        if isinstance(value, list) and key == "0" and value:
+            value = value[0]
+        elif isinstance(value, dict) and (key in value or (key := names.in_snake_case(key)) in value):
+            value = value[key]
+        else:
+            return False
+    return not mark.operator or bool(re.fullmatch(mark.operand, str(value)))
+
+
+def text_of_runs(runs: list[Any]) -> str | None:
+    """Telegram and YouTube split a text wherever its style changes or an emoji stands. None for any other list."""
+    parts = []
+    for run in runs:
+        if isinstance(run, dict) and isinstance(emoji := run.get("emoji"), dict):
+            is_custom = emoji.get("isCustomEmoji") or "/" in str(emoji.get("emojiId", "/"))
+            run = (emoji.get("shortcuts") or [""])[0] if is_custom else emoji["emojiId"]
+        elif isinstance(run, dict) and not any(names.tier_of(key, names.TIME) is not None for key in run):
+            run = run.get("text")
+        if not isinstance(run, str):
+            return None
+        parts.append(run)
+    return "".join(parts) if any(isinstance(run, dict) for run in runs) else None
+
+
+def _as_rows(record: Any) -> Any:
+    """A table as pandas writes it unless asked for records, as a list of them; anything else as it is."""
+    if not isinstance(record, dict) or len(record) < 2:
+        return record
+    if isinstance(columns := record.get("columns"), list) and isinstance(rows := record.get("data"), list):
+        return [dict(zip(map(str, columns), row, strict=False)) for row in rows if isinstance(row, list)]
+    first, *others = parts = list(record.values())
+    if not isinstance(first, dict | list) or any(type(o) is not type(first) or len(o) != len(first) for o in others):
+        return record
+    if isinstance(first, dict):
+        if any(other.keys() != first.keys() for other in others):
+            return record
+        if not any(map(names.is_known, record)):  # orient="index"
+            return parts
+        parts = [[part[key] for key in first] for part in parts]
+    elif all(isinstance(part[0], dict) for part in parts if part):  # a page of results
+        return record
+    return [dict(zip(record, row, strict=True)) for row in zip(*parts, strict=True)]

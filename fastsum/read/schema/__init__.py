@@ -1,0 +1,1 @@
+"""Which columns hold which part of a post, and what their values mean."""
