@@ -9,6 +9,7 @@ from fastsum.clock import HOUR, MINUTE
 from fastsum.languages import CODES
 from fastsum.text.content import WAY_BITS
 from fastsum.text.tokenizer import marks
+from fastsum.text.word_lists import sections
 from tests.making import T0, table, window_of
 
 TALK = {
@@ -64,6 +65,18 @@ def test_each_post_has_its_own_language_and_stop_words():
     assert content[0] == ["waiting", "day", "said"]
     assert content[4] == ["могу", "поверить", "играют", "этом", "матче"]
     assert not window_of(list(TALK.values()), language="any").scene.posts.foreign.any()
+
+
+def test_the_vote_agrees_with_a_naive_one(random):
+    usual = {code: set(words.split()) for code, words in sections("stop-words").items()}
+    usual["pt"] |= set(sections("look-alikes")["pt"].split())
+    pool = [word for code in ("en", "es", "pt", "de", "ru", "uk") for word in sorted(usual[code]) if word.isalpha()]
+    texts = [[*random.choice(pool, random.integers(1, 7)), "quillo"] for _ in range(400)]
+    posts = window_of([" ".join(words) for words in texts], language="pt").scene.posts
+    for words, foreign, number in zip(texts, posts.foreign, posts.languages, strict=True):
+        votes = {code: sum(word in usual[code] for word in words) for code in usual}
+        assert foreign == (max(votes.values()) > votes["pt"]), words
+        assert not foreign or votes[CODES[number]] == max(votes.values())
 
 
 def test_a_word_that_is_another_languages_stop_word_is_content():

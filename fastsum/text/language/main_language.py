@@ -8,16 +8,17 @@ from fastsum.kernels.arrays import Bytes, Int64s, ranges
 from fastsum.kernels.strings import Strings
 from fastsum.languages import ANY, AUTO, CODES, NUMBERS, UNKNOWN, Language
 from fastsum.text.language.detectors import LanguageDetector
-from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS
+from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS, Marked
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.tokenizer.marks import CAPITAL, OPENS, STOP
 from fastsum.text.tokenizer.tokens import Tokens
 from fastsum.text.tokenizer.vocabulary import Vocabulary
 
 SAMPLE_POSTS = 200
-LEARNING_POSTS = 2000  # to learn the stop words of a language that has no list
+LEARNING_POSTS = 1000  # to learn the stop words of a language that has no list
 SAMPLE_SIZES = SAMPLE_POSTS, LEARNING_POSTS
 SHOWN_POSTS = 30  # of a group, to the detector
+FEWEST_IN_GROUP = 20  # posts, for it to be told apart from an unlisted main language
 UNCONFIRMED = 0.9  # of a vote, so that where no detector can tell, a platform's label beats the lists
 SHORT_WORD, FITTING_SHARE = 2, 0.88  # letters; and the share of such words that a language's own list holds
 MOST_BYTES = 1000  # of a post that a detector is shown
@@ -42,8 +43,8 @@ def prose_of(text: str) -> str:
     return " ".join(word for word in text.lower().split() if word[0] not in "#@" and "://" not in word)
 
 
-def _prose(texts: Strings, post: int) -> str:
-    return prose_of(texts.encoded(post)[:MOST_BYTES].decode(errors="ignore"))
+def _prose(texts: Strings, posts: list[int]) -> str:
+    return prose_of(b" ".join(texts.encoded(post)[:MOST_BYTES] for post in posts).decode(errors="ignore"))
 
 
 def _most_used(texts: Strings, labels: Bytes, lexicon: Lexicon, detector: LanguageDetector) -> str:
@@ -51,7 +52,7 @@ def _most_used(texts: Strings, labels: Bytes, lexicon: Lexicon, detector: Langua
 
     It is far surer of many posts than of one, and it knows languages that have no list: Afrikaans sorts as Dutch.
     """
-    tokens, vocabulary, languages = lexicon.marker(Language("")).tokenize(texts, labels=labels)
+    tokens, _, languages = marked = lexicon.marker(Language("")).tokenize(texts, labels=labels)
     words = np.diff(np.append(0, np.cumsum(tokens.marks & NO_LANGUAGE == 0))[tokens.firsts])
     telling = (words >= SHOUT_WORDS) | (languages != UNKNOWN)
     sizes = np.bincount(languages[telling], minlength=1)
@@ -62,12 +63,17 @@ def _most_used(texts: Strings, labels: Bytes, lexicon: Lexicon, detector: Langua
         if not left or first - second > left:
             break
         posts = np.flatnonzero(telling & (languages == group))
-        found: str | None = CODES[group]
-        if not _list_fits(tokens, vocabulary, posts):
-            found = detector.detect(" ".join(_prose(texts, post) for post in posts[:: len(posts) // SHOWN_POSTS + 1]))
+        found = _language_of(posts, texts, marked, detector) if len(posts) else None
         votes[NUMBERS[found] if found else group] += len(posts) * (1 if found else UNCONFIRMED)
         votes[UNKNOWN], left = 0, left - len(posts)
     return CODES[int(votes.argmax())]
+
+
+def _language_of(group: Int64s, texts: Strings, marked: Marked, detector: LanguageDetector) -> str | None:
+    """For some posts that were sorted together, or None if only a detector could tell and it cannot."""
+    if _list_fits(marked.tokens, marked.vocabulary, group):
+        return CODES[marked.languages[group[0]]]
+    return detector.detect(_prose(texts, group[:: len(group) // SHOWN_POSTS + 1].tolist()))
 
 
 def _list_fits(tokens: Tokens, vocabulary: Vocabulary, posts: Int64s) -> bool:
@@ -80,14 +86,17 @@ def _list_fits(tokens: Tokens, vocabulary: Vocabulary, posts: Int64s) -> bool:
 
 def _with_own_words(code: str, texts: Strings, lexicon: Lexicon, detector: LanguageDetector) -> Language:
     """Its stop words are the short words that its posts use most, throughout, and not as names."""
-    tokens, vocabulary, languages = lexicon.marker(Language("")).tokenize(texts)
-    # A detector often names a neighbour of the right language. So a post is left out only if the lists agree with it.
-    listed = [CODES[number] for number in languages.tolist()]
-    own = np.array(
-        [other in ("", code) or detector.detect(_prose(texts, p)) != other for p, other in enumerate(listed)]
-    )
+    tokens, vocabulary, languages = marked = lexicon.marker(Language("")).tokenize(texts)
+    own = np.ones(len(languages), bool)
+    for number in np.flatnonzero(np.bincount(languages) >= FEWEST_IN_GROUP).tolist():
+        # A detector often names a neighbour of the right language, so a group is left out only if the lists agree.
+        group = np.flatnonzero(languages == number)
+        if CODES[number] == "en":  # it is in every stream, so this group is a mix
+            own[group] = [detector.detect(_prose(texts, [post])) not in ("en", None) for post in group.tolist()]
+        elif CODES[number] not in ("", code):
+            own[group] = _language_of(group, texts, marked, detector) != CODES[number]
     post_of_token = np.repeat(np.arange(len(own)), np.diff(tokens.firsts))
-    counted = (tokens.marks & NO_LANGUAGE == 0) & own.astype(bool)[post_of_token]
+    counted = (tokens.marks & NO_LANGUAGE == 0) & own[post_of_token]
     ids, marks, part = tokens.ids[counted], tokens.marks[counted], post_of_token[counted] * PARTS // max(len(own), 1)
 
     size = len(vocabulary)
