@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from fastsum.job.archive.comparison import Trial
     from fastsum.job.live.follower import Follower
 
-BATCHES_AHEAD = 6
+BYTES_AHEAD = 96 << 20  # about what can be read while numba loads
+BATCH_OVERHEAD = 32 << 10  # the least that a batch counts for
 
 
 def summarize(
@@ -109,7 +110,7 @@ def _reading(
 ) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
     log = ReadLog(notify, lambda done, total: observer.progress("Reading", done, total))
     posts = read_posts(request.source, request.reading, log, request.since, request.until)
-    with closing(Ahead(posts, BATCHES_AHEAD)) as batches:
+    with closing(Ahead(posts, BYTES_AHEAD, lambda batch: max(batch.size, BATCH_OVERHEAD))) as batches:
         from fastsum.kernels.first_run import compiling_ahead
 
         with compiling_ahead(observer.compiling, request.settings.method, request.settings.threads):

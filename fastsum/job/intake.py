@@ -20,8 +20,8 @@ from fastsum.store.sampling import sample
 from fastsum.text.lexicon import Lexicon
 
 _STRING_COLUMNS = ("text", "author", "id", "language")
-SMALL_ROWS = 4096  # in a batch that is worth joining to others
-GATHERED_ROWS = 32_768
+SMALL_BYTES = 512 << 10  # a smaller batch is worth joining to others
+GATHERED_BYTES = 4 << 20
 
 
 @dataclass
@@ -74,16 +74,17 @@ def holds_keyword(column: pa.Array, rows: Int64s, lexicon: Lexicon) -> Bools:
 def gathered(batches: Iterable[Batch]) -> Iterator[Batch]:
     """The same posts, with small batches joined."""
     waiting: list[Batch] = []
-    rows = 0
+    size = 0
     for batch in batches:
-        if waiting and (len(batch.time) >= SMALL_ROWS or batch.platform != waiting[0].platform):
+        is_large = (own := batch.size) >= SMALL_BYTES
+        if waiting and (is_large or batch.platform != waiting[0].platform):
             yield _mix(waiting)
-            waiting, rows = [], 0
+            waiting, size = [], 0
         waiting.append(batch)
-        rows += len(batch.time)
-        if len(batch.time) >= SMALL_ROWS or rows >= GATHERED_ROWS:
+        size += own
+        if is_large or size >= GATHERED_BYTES:
             yield _mix(waiting)
-            waiting, rows = [], 0
+            waiting, size = [], 0
     if waiting:
         yield _mix(waiting)
 

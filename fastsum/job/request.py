@@ -45,7 +45,7 @@ class Request:
         return self.inputs if self.in_files else self.inputs[0]
 
     def names(self) -> tuple[str, ...]:
-        return tuple(Path(source).name for source in self.inputs if isinstance(source, Path))
+        return tuple(source.name for source in self.inputs if isinstance(source, Path))
 
     def described(self) -> dict[str, Any]:
         return self.settings.described() | asdict(self.reading)

@@ -72,6 +72,11 @@ class Batch:
     origin: int = 0  # a number for the file that it came from
     withheld: tuple[tuple[int, int], ...] = ()  # (time, posts that the platform held back then)
 
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes. A string_view counts all of the buffers that it points into."""
+        return self.text.get_total_buffer_size() if pa.types.is_string_view(self.text.type) else self.text.nbytes
+
 
 @dataclass
 class ReadLog:

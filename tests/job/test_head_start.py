@@ -41,7 +41,7 @@ def test_the_summary_is_that_of_reading_everything_first(case, method, season, t
     for number, posts in enumerate(make(season)):
         pyarrow.parquet.write_table(posts, tmp_path / f"{number}.parquet")
     monkeypatch.setattr("fastsum.read.formats.tables.BATCH_ROWS", 1500)
-    monkeypatch.setattr("fastsum.job.intake.SMALL_ROWS", 0)
+    monkeypatch.setattr("fastsum.job.intake.SMALL_BYTES", 0)
     stores, released = [], []
     monkeypatch.setattr(offline, "Store", lambda budget: stores.append(Store(budget)) or stores[-1])
     release = Store.release
