@@ -12,6 +12,7 @@ from fastsum.read.batch import ReadOptions
 from fastsum.read.problems import NoPostsError
 from fastsum.read.schema.chunk import Chunk
 from fastsum.read.schema.columns import find_shape
+from fastsum.read.schema.names import LOG_LEVEL
 from fastsum.read.schema.time_column import is_time
 from fastsum.read.sources.blocks import Blocks, after_last, line_end_of
 from fastsum.read.times.zones import AMBIGUOUS_ABBREVIATIONS, written_zone
@@ -22,8 +23,10 @@ _LINE = re.compile(
     r" +(?:[|-] )?(?:#\S+ +)?(?:\([^()]*(?:\([^()]*\)[^()]*)*\) )?(?:\*[^*]+\* )?"  # a channel, badges, a payment
     rf"(?:<[ @+%~&]?(?P<nick>[^<>]{{1,40}})>:?|(?P<name>{_WORD}(?: {_WORD}){{0,4}}):)(?: +|$)(?P<text>.*)"
 )
-_NOTICE = re.compile(r".* (has|was|is|subscribed|gifted|raiders|sets|changed?s?|joined|left)\b|[*=-]{1,3}[!-]*( |$)")
-_LOG_LEVEL = re.compile(r"(?i)\[?(trace|debug|info|notice|warn|warning|error|critical|fatal)\b")
+_TABBED_LINE = re.compile(r"(?P<bare>[\d: -]{19})\t[@+%~&]?(?P<name>[^\t]+)\t(?P<text>.*)")  # WeeChat's
+_NOTICE = re.compile(
+    r".* (has|was|is|subscribed|gifted|raiders|sets|changed?s?|joined|left)\b|.*Privately|<?--|[*=-]{1,3}[!-]*( |$)"
+)
 _CLOCK = re.compile(r"-?(\d{1,4}):\d\d(?::\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DAY_LINE = re.compile(
@@ -34,16 +37,19 @@ _NAMED_DAY = rf"(?i)(?P<month>{'|'.join(_MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]
 
 
 def _message(line: str) -> tuple[str, str, str] | None:
-    if not (match := _LINE.match(line)) or _NOTICE.match(match["name"] or ""):
+    if not (match := _LINE.match(line) or _TABBED_LINE.match(line)) or _NOTICE.match(match["name"] or ""):
         return None
-    return match["bracketed"] or match["bare"], match["nick"] or match["name"], match["text"]
+    parts = match.groupdict()
+    return parts.get("bracketed") or parts["bare"], parts.get("nick") or parts["name"], parts["text"]
 
 
 def is_chat_log(head: bytes) -> bool:
     """A program's own log has much the same form, with levels for names."""
     lines = [line for line in head[: 1 << 15].decode(errors="replace").splitlines()[:200] if line.strip()]
+    if any(map(_TABBED_LINE.match, lines)):  # any table may start so, but only a chat has these arrows for joins
+        return bool(re.search(rb"\t(-->|<--|--)\t", head))
     messages = [found for found in map(_message, lines) if found and (_CLOCK.fullmatch(found[0]) or is_time(found[0]))]
-    levels = sum(bool(_LOG_LEVEL.match(name) or _LOG_LEVEL.match(text)) for _, name, text in messages)
+    levels = sum(bool(LOG_LEVEL.search(f"{name.upper()} {text[:10]}")) for _, name, text in messages)
     stamped = sum(bool(re.match(r"\[?\d+:\d\d\S* ", line)) for line in lines)  # joins can outnumber the messages
     return 2 * levels < len(messages) and 3 * max(len(messages), stamped) > len(lines)
 

@@ -38,9 +38,15 @@ class DelimitedTable:
 
 def find_table(head: bytes) -> DelimitedTable:
     lines = io.StringIO(head.decode(errors="surrogateescape"), newline="").readlines()
-    dialects = [{"delimiter": separator} for separator in SEPARATORS if ord(separator) in head] or [{"delimiter": ","}]
+    dialects: list[Dialect] = [{"delimiter": separator} for separator in SEPARATORS if ord(separator) in head] or [
+        {"delimiter": ","}
+    ]
     dialect = max(dialects, key=lambda dialect: _fitness(_parse(lines, dialect, _TOP_ROWS)[0]))
-    rows, ends, _ = _parse(lines, dialect := _with_quoting(lines, dialect), 10 * SAMPLE_ROWS)
+    top = [row for row in _parse(lines, dialect, _TOP_ROWS)[0] if row[1:]]
+    dialect["skipinitialspace"] = bool(top) and all(row[1].startswith(" ") for row in top[:5])
+    rows, ends, faults = _parse(lines, dialect)
+    if faults:
+        rows, ends, _ = _parse(lines, dialect := _best_quoting(lines, dialect))
     header = _header_row(rows[:_TOP_ROWS])
     first = header + 1 if header is not None else next((i for i, row in enumerate(rows) if _is_dated(row)), 0)
     titles = rows[header] if header is not None else []
@@ -64,7 +70,7 @@ def filled_out(row: list[str], width: int) -> list[str]:
     return (row + [""] * width)[:width]
 
 
-def _parse(lines: list[str], dialect: Dialect, most: int) -> tuple[list[list[str]], list[int], int]:
+def _parse(lines: list[str], dialect: Dialect, most: int = 10 * SAMPLE_ROWS) -> tuple[list[list[str]], list[int], int]:
     """The first rows, the lines before each, and how many were malformed. Those are just split."""
     rows, ends, faults = list[list[str]](), [0], 0
     while len(rows) < most and (start := ends[-1]) < len(lines) and faults < SAMPLE_ROWS:
@@ -81,24 +87,17 @@ def _parse(lines: list[str], dialect: Dialect, most: int) -> tuple[list[list[str
     return rows, ends, faults
 
 
-def _with_quoting(lines: list[str], dialect: Dialect) -> Dialect:
-    """The standard's way, unless the text breaks it and another way fits better."""
-    separator = dialect["delimiter"]
-    top = next((line for line in lines if separator in line), "")
-    if 0 < top.count(separator) == top.count(separator + " ") == top.count(separator, 0, 200):
-        padded = sum(line.count(separator + " ") > 0 for line in lines[:_TOP_ROWS])
-        dialect = dialect | {"skipinitialspace": 2 * padded >= min(len(lines), _TOP_ROWS)}
+def _best_quoting(lines: list[str], dialect: Dialect) -> Dialect:
+    """For text that breaks the standard."""
 
     def misfits(dialect: Dialect) -> int:
-        rows, _, faults = _parse(lines, dialect, 10 * SAMPLE_ROWS)
+        rows, _, faults = _parse(lines, dialect)
         widths = Counter(len(row) for row in rows if row)
         unquoted = sum('""' in cell for row in rows for cell in row) if "quoting" in dialect else 0
         return faults + unquoted + widths.total() - max(widths.values(), default=0)
 
-    if not _parse(lines, dialect, 10 * SAMPLE_ROWS)[2]:
-        return dialect
     others = [dialect | {"escapechar": "\\"}] * any('\\"' in line for line in lines)  # as Spark and MySQL write
-    others += [dialect | {"quoting": csv.QUOTE_NONE}] * ('"' not in top)
+    others += [dialect | {"quoting": csv.QUOTE_NONE}] * ('"' not in lines[0])
     return min([dialect, *others], key=misfits)
 
 

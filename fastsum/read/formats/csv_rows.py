@@ -200,10 +200,7 @@ class CsvReader:
 
 
 def _pattern_of(time: str) -> str:
-    """Matches other times that are spelled in the same way."""
+    """Matches the start of other times that are spelled in the same way."""
     parts = re.findall(r"[0-9]+|[^0-9]+", time)[:7]
-    return "".join((r"\d{6}" if len(part) > 6 else r"\d+") if part.isdigit() else _between(part) for part in parts)
-
-
-def _between(part: str) -> str:
-    return f"[{part}]" if part in ("-", "/", ".", ":") else r"\D{1,24}"
+    digits = (rf"\d{{{min(len(part), 9)}}}" if len(part) > 3 else r"\d+" for part in parts)
+    return "".join(d if part.isdigit() else rf"\D{{1,{3 * len(part)}}}" for part, d in zip(parts, digits, strict=True))

@@ -13,7 +13,10 @@ from fastsum.read.formats.chat_logs import ChatLog, is_chat_log
 from fastsum.read.formats.json_records import Objects, is_json, is_json_lines, lines_of
 from fastsum.read.limits import HEAD_BYTES
 from fastsum.read.problems import NoPostsError
+from fastsum.read.schema import names
 from fastsum.read.schema.chunk import Chunk
+from fastsum.read.schema.columns import PROGRAM_LOG
+from fastsum.read.schema.sample import mostly
 from fastsum.read.sources import streams
 from fastsum.read.sources.blocks import Blocks, after_last, line_end_of
 from fastsum.read.sources.files import File
@@ -27,20 +30,19 @@ _PRIVATE = {
     ),
     f"{_MESSAGES} From Telegram, export one public group or channel.": (
         rb'\s*\{(?:[^{]*"type": ?"(?:personal_chat|bot_chat|saved_messages|private_\w+)"[^{]*"messages"'
-        rb'|[^{]*"(?:personal_information|chats)": ?\{\s*"(?:user_id|about|list)")'
+        rb'|[^{]*"(?:personal_information|contacts|frequent_contacts|chats)": ?\{\s*"(?:user_id|about|list)")'
     ),
     f"{_MESSAGES} From Discord, export a server's channel.": (
         rb'\s*\{\s*"guild"[^\[]*"type": ?"(?:Direct\w*Chat|GuildPrivateThread)"'
     ),
     f"{_MESSAGES} Messenger and Instagram chats are not supported.": rb'\s*\{\s*"participants"[\s\S]*"sender_?[nN]ame"',
-    f"{_MESSAGES} WhatsApp chats are not supported.": rb"(?:.*\n){0,2}.*(?:\d - |\xe2\x80\x8e).*end-to-end encrypt",
+    f"{_MESSAGES} WhatsApp chats are not supported.": rb"\W*\d+[/.]\d+[/.]\d+, \d+:\d\d(?::\d\d)?(?:\W+[APap]\W?[Mm]\W?)?(?:\] | - )",
 }
-_WHATSAPP_NAME = re.compile(r"(^|[/\\])(_chat|[^/\\]*WhatsApp[^/\\]*)\.txt$")
 
 
-def refuse_private(head: bytes, name: str = "") -> None:
+def refuse_private(head: bytes) -> None:
     for message, pattern in _PRIVATE.items():
-        if re.match(pattern, head[:4096]) or ("WhatsApp" in message and _WHATSAPP_NAME.search(name)):
+        if re.match(pattern, head[:4096]):
             raise NoPostsError(message)
 
 
@@ -68,7 +70,7 @@ def read_text(file: File, options: ReadOptions, *, live: bool = False) -> Iterat
 
 
 def _start(file: File, blocks: Blocks, head: bytes, options: ReadOptions, complete: bool) -> Iterator[Chunk]:
-    refuse_private(head, file.name)
+    refuse_private(head)
     if not blocks.live:
         check_encoding(head)
     if is_json(head) and (complete or head.strip() != b"{"):
@@ -83,6 +85,9 @@ def _start(file: File, blocks: Blocks, head: bytes, options: ReadOptions, comple
         if blocks.ended and len(head) < HEAD_BYTES and not table.ragged and head.count(b"\n", table.start) < 50:
             return iter(())
         raise NoPostsError("found no rows under its header. Is it a file of posts?")
+    top = head[:4096].decode(errors="replace").splitlines()
+    if not any(map(names.is_known, table.sample)) and mostly(top, lambda line: names.LOG_LEVEL.search(line, 0, 80)):
+        raise NoPostsError(PROGRAM_LOG)
     if not (table.has_header or complete or head.count(b"\n") > 5):
         raise NoPostsError("these lines may be a collector's own messages")
     return CsvReader(table, options, blocks).chunks()

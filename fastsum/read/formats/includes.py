@@ -16,7 +16,7 @@ class Includes:
 
     def complete(self, tweet: dict[str, Any]) -> dict[str, Any]:
         """As `twarc2 flatten` would give it."""
-        tweet = dict(tweet)
+        tweet = tweet if self._notes else {"edit_history_tweet_ids": [tweet["id"]]} | tweet  # which marks it as a tweet
         with suppress(KeyError, TypeError):
             tweet.setdefault("author", self._users[tweet["author_id"]])
         with suppress(KeyError, TypeError):

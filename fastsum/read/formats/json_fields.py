@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from fastsum.kernels.arrays import Bools, is_valid
@@ -71,3 +73,13 @@ def one_of_each_kind(records: pa.Array, within: Keys) -> pa.Array:
     """A record for each set of keys that occurs."""
     path = literal("$" + "".join("." + json.dumps(key, ensure_ascii=False) for key in within))
     return query(f"SELECT first(record) FROM input GROUP BY TRY(json_keys(record, {path})) LIMIT 1000", record=records)
+
+
+def decode(record: bytes) -> Any:
+    """None if it is not JSON."""
+    with suppress(ValueError, RecursionError):
+        try:
+            return msgspec.json.decode(record)
+        except ValueError:  # the standard library accepts NaN, and leaves a bad character to the post that has it
+            return json.loads(record.decode(errors="surrogateescape"))
+    return None

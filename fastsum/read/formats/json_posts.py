@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 from fastsum.read.batch import ReadOptions
 from fastsum.read.formats.includes import Includes
-from fastsum.read.formats.json_fields import Keys
+from fastsum.read.formats.json_fields import Keys, decode
 from fastsum.read.schema import names
-from fastsum.read.schema.shape import Rule, Rules, Shape, known_shapes
+from fastsum.read.schema.shape import Rule, Rules, Shape, field, known_shapes
 
 REPLY_KEYS = ("replies", "comments", "children")  # under which a post holds others
-_PAGE_KEYS = ("results", "hits", "items", "data", "posts", "messages", "statuses", "tweets", "records", "entries")
+_PAGE_KEYS = {"results", "hits", "items", "data", "posts", "messages", "statuses", "tweets", "records", "entries"}
 # What these hold only accompanies the posts: the posts that they quote, their authors, and repeats such as a banner.
 _CONTEXT = re.compile(
     "includes|(quoted|retweeted|pinned|referenced)_?(status|tweet|post|message)s?(_result)?|quote|users|user_results"
     "|embeds?|attachments|entities|media|chapters|addLiveChatTickerItemAction|addBannerToLiveChatCommand"
 )
+_ENVELOPES = ("payload", "data", "value")
 _INHERITED = "videoOffsetTimeMsec"  # yt-dlp keeps it several levels above the message
 _MAX_DEPTH = 400
 
@@ -49,44 +50,39 @@ class PostFinder:
                 if isinstance(item, dict | list):
                     yield from self._walk(item, None, includes, extra, depth + 1)
             return
+        if isinstance(value, str):  # Mastodon's stream and message queues wrap a post's JSON in a string
+            value, at = decode(value.encode(errors="replace")) if value.startswith('{"') else None, None
         if not isinstance(value, dict):
             return
-        if "includes" in value and "data" in value:
-            includes, at = Includes(value["includes"]), None
+        if "data" in value and ("includes" in value or _has(value, field("meta.result_count"))):
+            includes, at = Includes(value.get("includes")), None
+        elif includes and "id" in value:
+            value = includes.complete(value)
         if _INHERITED in value:
             extra = extra | {_INHERITED: value[_INHERITED]}
         shape = _known_shape(value)
-        doubt, kind = (KNOWN + (shape.heading and depth > 0), shape.name) if shape else self._by_names(value, includes)
-        keys = (*REPLY_KEYS, *shape.children) if shape else REPLY_KEYS if doubt == NAMED else value
-        inner = (
-            found
-            for key in keys
-            if isinstance(value.get(key), dict | list) and not _CONTEXT.fullmatch(str(key))
-            for found in self._walk(
-                value[key],
-                None if at is None or key in REPLY_KEYS else (*at, key),
-                includes,
-                extra | {"is_reply": True} if key == "replies" and doubt == NAMED else extra,
-                depth + 1,
-            )
-        )
+        doubt, kind = (KNOWN + (shape.heading and depth > 0), shape.name) if shape else self._by_names(value)
+        keys = (*REPLY_KEYS, *shape.children) if shape else reply_keys(tuple(value)) if doubt == NAMED else value
         if kind:
-            post = includes.complete(value) if includes else value
-            yield Found(extra | post if extra else post, doubt, kind, at)
-        yield from inner
+            yield Found(extra | value if extra else value, doubt, kind, at)
+        for key in keys:
+            if (type(value.get(key)) in (dict, list) or key in _ENVELOPES) and not _CONTEXT.fullmatch(key):
+                place = None if at is None or key in REPLY_KEYS else (*at, key)
+                marked = extra | {"is_reply": True} if key == "replies" and doubt == NAMED else extra
+                yield from self._walk(value.get(key), place, includes, marked, depth + 1)
 
-    def _by_names(self, value: dict[str, Any], includes: Includes | None) -> tuple[int, str]:
+    def _by_names(self, value: dict[str, Any]) -> tuple[int, str]:
         """No kind if it lacks a time or a text."""
         if self.other_marks and self.other_marks <= value.keys():
             return NAMED, "other"
         texts, time = _text_and_time_keys(tuple(value), self._text, self._time)
-        for key, is_heading in texts if time or includes else ():
+        for key, is_heading in texts if time and not names.is_log_level(value.get("level")) else ():
             text = value[key]
             if isinstance(text, dict):  # as in message.text, unless the post itself is in there
-                is_wrapper = _known_shape(text) or self._by_names(text, None)[1]
+                is_wrapper = _known_shape(text) or self._by_names(text)[1]
                 text = None if is_wrapper else next((text[k] for k in ("text", "body", "runs") if k in text), None)
             if isinstance(text, str) or (isinstance(text, list) and text_of_runs(text) is not None):
-                is_page = any(isinstance(value.get(k), list) and self.posts_in(value[k][:1]) for k in _PAGE_KEYS)
+                is_page = any(type(value[k]) is list and self.posts_in(value[k][:1]) for k in _PAGE_KEYS & value.keys())
                 return NAMED_HEADING if is_heading or is_page else NAMED, f"{time} {key}"
         return NAMED_HEADING, ""
 
@@ -101,6 +97,11 @@ def _text_and_time_keys(
 
     times = ranked(names.TIME, time) or ranked(names.OFFSET + names.TWEET_ID, None) or [(0, "")]
     return [(key, rank == names.HEADING_TIER) for rank, key in ranked(names.TEXT, text)], times[0][1]
+
+
+@lru_cache(maxsize=1 << 12)
+def reply_keys(keys: tuple[str | int, ...]) -> list[str]:
+    return [str(key) for key in keys if str(key).lower().endswith(REPLY_KEYS)]
 
 
 def _known_shape(value: dict[str, Any]) -> Shape | None:

@@ -20,8 +20,16 @@ from fastsum.errors import InputError
 from fastsum.kernels.arrays import Bools, is_valid
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
-from fastsum.read.formats.json_fields import Keys, extract, one_of_each_kind
-from fastsum.read.formats.json_posts import NAMED, NAMED_HEADING, REPLY_KEYS, Found, PostFinder, text_of_runs
+from fastsum.read.formats.json_fields import Keys, decode, extract, one_of_each_kind
+from fastsum.read.formats.json_posts import (
+    NAMED,
+    NAMED_HEADING,
+    REPLY_KEYS,
+    Found,
+    PostFinder,
+    reply_keys,
+    text_of_runs,
+)
 from fastsum.read.limits import MAX_COLUMNS, MAX_FIELD_DEPTH, MIB, SAMPLE_ROWS
 from fastsum.read.problems import NoPostsError
 from fastsum.read.schema import names
@@ -49,9 +57,12 @@ class Layout:
         fields = {name: keys for name, keys in self.keys.items() if name in wanted}
         for name in wanted:
             fields.setdefault(name, (*self.within, *(int(key) if key.isdigit() else key for key in name.split("."))))
-        seen = {keys[: len(self.within) + 1] for keys in self.keys.values()}
-        places = ((*outer, key) for outer in {(), self.within} for key in (*REPLY_KEYS, *self.shape.children))
-        return fields | {f"/{keys}": keys for keys in places if self.shape.name or self.within or keys in seen}
+        places = [
+            keys[: n + 1] for keys in self.keys.values() for n in {0, len(self.within)} if reply_keys(keys[n : n + 1])
+        ]
+        if self.shape.name or self.within:
+            places += [(*outer, key) for outer in {(), self.within} for key in (*REPLY_KEYS, *self.shape.children)]
+        return fields | {f"/{keys}": keys for keys in places}
 
 
 class JsonReader:
@@ -92,7 +103,7 @@ class JsonReader:
             if not sure:
                 return self._learn_by_content(decoded)
             (kind, within), _ = Counter((one.kind, one.within) for _, one in sure).most_common(1)[0]
-            if within is None:
+            if within is None or any(len({one.within for one in posts} - {None}) > 1 for _, posts in found):
                 self._layouts[kind] = self._layout([one.post for _, one in sure if one.kind == kind], ())
             else:
                 self._usual = self._layout(
@@ -204,16 +215,6 @@ class JsonReader:
         return bool(layout and any(_holds(record, layout.fields()[rule.fields[0]]) for rule in layout.shape.time))
 
 
-def decode(record: bytes) -> Any:
-    """None if it is not JSON."""
-    with suppress(ValueError, RecursionError):
-        try:
-            return msgspec.json.decode(record)
-        except ValueError:  # the standard library accepts NaN, and leaves a bad character to the post that has it
-            return json.loads(record.decode(errors="surrogateescape"))
-    return None
-
-
 def _encode(post: Any) -> bytes:
     try:
         return msgspec.json.encode(post)
@@ -230,11 +231,11 @@ def _decode_some(records: pa.Array) -> Iterator[Any]:
 
 
 def _count_keys(text: Any) -> int:
-    """Each key ends in a quote and a colon. Counting those is far cheaper than listing the keys."""
+    """Of the keys that end in a small letter. Counting their ends is far cheaper than listing them."""
     data, count = np.frombuffer(text, np.uint8), 0
     for start in range(0, len(data), strings.CACHE_BYTES):
         part = data[start : start + strings.CACHE_BYTES + 2]
-        count += int(np.count_nonzero((part[2:] == ord(":")) & (part[1:-1] == ord('"')) & (part[:-2] != ord("\\"))))
+        count += int(np.count_nonzero((part[2:] == ord(":")) & (part[1:-1] == ord('"')) & (part[:-2] > ord("\\"))))
     return count
 
 

@@ -88,7 +88,7 @@ def _as_part(file: File, encoding: str | None) -> tuple[object, Any, File]:
             return None, None, file
         if encoding or data[:1] >= b"\xef":
             data = streams.as_utf8(io.BufferedReader(io.BytesIO(data)), encoding).read()
-        refuse_private(data, file.name)
+        refuse_private(data)
         return *_as_lines(data if data.endswith(b"\n") else data + b"\n"), file
     except (InputError, ValueError, RecursionError, OSError, pa.ArrowException):  # reading it alone will say why
         return None, None, file

@@ -15,7 +15,7 @@ from fastsum.read.strings import matches, without_empty
 _YES = "true|t|yes|y|x|on|ja|wahr|waar|oui|vrai|s[iíì]|sim|verdadero|verdadeiro|vero|tak|prawda|да|истина|是|はい"
 _REFERENCE = r"[^-#]*[a-z].*[1-9].*|[^-#]*[1-9].*|@\w.*|\[\s*['{\"].*|[a-z]+://.*|[\w.-]{20,}"
 _SET = rf"\s*({_YES}|retweet|repost|rt|reply|protected|private)\s*|{_REFERENCE}"
-_THREAD_ITSELF = r"^t3_"  # a Reddit comment with this parent answers nobody
+_NO_REFERENCE = r"^(t3_|Err:)"  # a Reddit comment whose parent is the thread answers nobody; LibreOffice's errors
 
 
 @dataclass
@@ -77,7 +77,7 @@ class Chunk:
         if flag.operator == "!~":
             found = is_valid(coded.dictionary) & ~found
         elif not flag.operator:
-            found &= ~matches(coded.dictionary, _THREAD_ITSELF)
+            found &= ~matches(coded.dictionary, _NO_REFERENCE)
         elif matches(strings.from_texts([""]), pattern)[0]:
             found |= ~is_valid(coded.dictionary)
         return found[to_numpy(coded.indices, np.int32)]

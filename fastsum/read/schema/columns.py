@@ -12,6 +12,7 @@ from fastsum.read.schema.shape import Rule, Rules, Shape, field, known_shapes
 from fastsum.read.schema.time_column import is_date, is_time, with_time
 
 NEEDS_HYDRATING = "it holds ids but no text. Fetch the posts first (hydrate them), for example with `twarc2 hydrate`."
+PROGRAM_LOG = "it is a program's log, not a file of posts."
 _NO_NAME = "|".join(re.escape(word) for word in sorted(PLACEHOLDERS))
 _NOT_PUBLIC = (
     "private|direct|protected|limited|specified|secret|self|only.?me"
@@ -22,6 +23,8 @@ _TWEET_LINK = re.compile(r"https?://[\w.]*(twitter|x)\.com/.*/status\w*/\d+")
 
 def find_shape(sample: Sample, options: ReadOptions, *, is_table: bool = True) -> Shape:
     """A table has no columns but those of the sample. In JSON, a known export's other fields can first appear late."""
+    if mostly(sample.get("level", []), names.is_log_level, 0.9):
+        raise NoPostsError(PROGRAM_LOG)
     shape = _known_shape(sample, is_table) or Shape(markup="saved_by_script")
     time, text, author = (
         name and _column(sample, name) for name in (options.time_column, options.text_column, options.author_column)
@@ -75,7 +78,7 @@ def with_usual_columns(shape: Shape, sample: Sample, options: ReadOptions) -> Sh
 
 
 def is_long_id(cell: str) -> bool:
-    return bool(re.fullmatch(r"\W*\d{11,20}\W*", cell))
+    return bool(re.fullmatch(r"\W*x?\d{11,20}\W*", cell))
 
 
 def _known_shape(sample: Sample, is_table: bool) -> Shape | None:

@@ -48,9 +48,9 @@ HEADING_TIER = len(TEXT) - 1  # as likely the title of a page or a video as a po
 TEXT_WORDS = frozenset({"text", "tweet", "body", "content", "message", "comment"})
 WARNING = _tiers("spoiler_text content_warning cw")
 AUTHOR = _tiers(
-    f"({_WHO})?(screen_name|username|handle|acct|login) {_WHO}_unique_id user_posted",
+    f"({_WHO})?(screen_name|username|handle|acct|login) ({_WHO})?_unique_id user_posted",
     f"{_WHO}(name)? influencer usuario autor auteur 用户昵称 用户名 昵称 作者 ユーザー名",
-    f"({_WHO})?(display_name|nickname|nick) page_name",
+    f"({_WHO})?(display_name|nickname|nick) page_name extra_author_attributes_(short)?_name",
     f"{_WHO}_(id|id_str|did|channel_id) did",
 )
 TWEET_ID = _tiers("tweet_id id_str status_id")
@@ -64,9 +64,9 @@ REPOST = _tiers(
     "retweet repost rt",
 )
 REPLY = _tiers(
-    "is_(a)?reply (in)?_reply_to_(status|tweet|message|msg|post|comment)?_(id|id_str|sid|uri)? replied_to(id)? "
+    "is_(a)?reply (in)?_reply_to_(status|tweet|message|msg|post|comment)?_(id|id_str|sid|uri)? replie[ds]_to(id)? "
     "to_(tweet_id|post_uri) (twitter|x)_reply_to reply_(comment)?_id reply_parent_(uri|msg_id) "
-    "in_reply_to_user_id parent_(comment|message|tweet|post)?_(id|uri)?",
+    "in_reply_to_user_id parent_(comment|message|tweet)?_(id|uri)?",
     "reply",
 )
 COUNT_OR_FLAG = frozenset({"retweet", "repost", "rt", "reply"})
@@ -85,6 +85,7 @@ _ABOUT_OTHERS = frozenset(
     "cleaned processed id ids url link name username source type count hashtags entities has is domain "
     "keywords keyphrases phrases tags topics categories query sentiment agent".split()
 )
+LOG_LEVEL = re.compile(r"\b(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)\b")
 _WRAPPERS = re.compile(r"^((data|_source|payload|doc|fields|attributes|snippet|tweet|post|record|value|node)[./])+")
 
 
@@ -97,6 +98,11 @@ def tier_of(name: str, tiers: Tiers) -> int | None:
 def is_about_others(name: str) -> bool:
     """As is the first item of a list, which on a page of results is only one of the posts."""
     return not _ABOUT_OTHERS.isdisjoint(words_of(_WRAPPERS.sub("", name))) or ".0." in f"{name}."
+
+
+def is_log_level(value: object) -> bool:
+    """A collector's own log has a time and a message too."""
+    return isinstance(value, str) and bool(LOG_LEVEL.fullmatch(value.upper()))
 
 
 def is_known(name: str) -> bool:

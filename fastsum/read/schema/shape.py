@@ -50,7 +50,7 @@ class Shape:
     marks: tuple[Rules, ...] = ()  # it is recognised by any one of these lists, written with commas
     # Values
     time: Rules = ()
-    server_time: Rules = ()  # taken where `time`, which the author's own device gave, is missing or later
+    server_time: Rules = ()  # taken where `time`, which the author's own device gave, is later or a year earlier
     tweet_id_time: Rules = ()  # a tweet's id, whose time beats `time`
     offset: Rules = ()  # into a video
     text: Rules = ()

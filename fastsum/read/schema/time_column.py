@@ -61,6 +61,8 @@ def with_time(shape: Shape, sample: Sample, chosen: str | None) -> Shape:
     columns = [chosen] if chosen else [name for name in sample if _rank(name) is not None and name not in _ids(shape)]
     whole = well_filled(sample, [name for name in columns if _holds_times(name, sample[name], bool(chosen))])
     preferred = [rule.fields[0] for rule in shape.time if rule.fields[0] in sample]
+    if any(mostly(sample[name], _spelling) for name in whole):  # beside a date, a nameless number is rather an id
+        whole = [name for name in whole if _order(name) <= len(names.TIME) or mostly(sample[name], _spelling)]
     exact = [field(name) for name in preferred + whole if _says_utc(field(name)) or mostly(sample[name], _is_exact)]
     offsets = [name for name in named(sample, names.OFFSET) if mostly(sample[name], OFFSET.fullmatch)]
     shape = replace(shape, offset=shape.offset or tuple(map(field, offsets[:1])))

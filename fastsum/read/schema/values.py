@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fastsum.clock import HOUR
 from fastsum.kernels.arrays import Bools, Int64s, is_valid, to_numpy
 from fastsum.read import strings
 from fastsum.read.schema import markup
@@ -15,10 +16,11 @@ from fastsum.read.schema.shape import Rules, Shape
 from fastsum.read.strings import as_string, matches, only_where, without_empty
 from fastsum.read.times.reader import NO_TIME, TimeReader, read_offsets, tweet_id_times
 
+_YEAR = 365 * 24 * HOUR
 MIDNIGHT = r"[ T]0?0:00(:00)?[.0]*Z?$"
 _ROUNDED = r"""^[\s'="]*(\d([.,]\d+)?[eE]\+?\d+|\d{16,}[.,]0+)[\s'"]*$"""
 _WRAPPED_ID = (
-    r"""^(?:[\s'="]*|id:|tag:.*:)(\d+)(?:\.0)?[\s'"]*$|^https?://[\w.]*(?:twitter|x)\.com/.*/status\w*/(\d+).*$"""
+    r"""^(?:[\s'="]*|x|id:|tag:.*:)(\d+)(?:\.0)?[\s'"]*$|^https?://[\w.]*(?:twitter|x)\.com/.*/status\w*/(\d+).*$"""
 )
 _NAME_IN_OBJECT = re.compile(r"""['"](?:screen_?name|user_?name|handle|acct)['"]: ?['"]([^'"]+)""", re.IGNORECASE)
 
@@ -38,7 +40,8 @@ def times_of(chunk: Chunk, shape: Shape, reader: TimeReader) -> Int64s:
     times = first(shape.time, none if ids is None else tweet_id_times(exact_ids(ids)))
     if shape.server_time:
         server = first(shape.server_time, none)
-        times = np.where((times == NO_TIME) | ((server != NO_TIME) & (server < times)), server, times)
+        is_wrong = (times > server) | (times < server - _YEAR)
+        times = np.where(is_wrong & (server != NO_TIME), server, times)
     return times
 
 
@@ -112,7 +115,7 @@ def exact_ids(ids: pa.Array) -> pa.Array:
     if data is not None and len(data) and ord("0") <= data.min() <= data.max() <= ord("9"):
         return without_empty(ids.view(pa.string()))
     ids = _without_placeholders(ids)
-    if not matches(ids, r"""^([\s'="]|\d+[.,\s]|\d[eE]|id:|tag:|https?://[\w.]*(twitter|x)\.com/)""").any():
+    if not matches(ids, r"""^([\s'="]|\d+[.,\s]|\d[eE]|x\d+$|id:|tag:|https?://[\w.]*(twitter|x)\.com/)""").any():
         return ids
     return pc.replace_substring_regex(
         only_where(ids, ~matches(ids, _ROUNDED)), pattern=_WRAPPED_ID, replacement=r"\1\2"
