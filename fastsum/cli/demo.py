@@ -50,8 +50,9 @@ def demo(kind: str, seed: int, live: bool, speed: float | None, save: Path | Non
     if live:
         show_live(simulation.posts, output, options | {"speed": REPLAY_SPEEDS[kind] if speed is None else speed})
         return
-    serving = take_serving(options)
-    if options.pop("serve"):
+    if serving := take_serving(options):
+        if output.path or output.format:
+            raise click.UsageError("The workbench writes no output: export from its page, or leave out --serve.")
         show_workbench(simulation.posts, output, serving, options, edits=None)
         return
     with Terminal() as terminal:

@@ -40,14 +40,14 @@ def show_live(source: Any, output: Output, options: dict[str, Any]) -> None:
 
     if output.format in ("html", "svg") and not output.path:
         raise click.UsageError(f"A live run cannot print {output.format}: give -o FILE.{output.format}.")
-    serves, serving, stopped = options.pop("serve"), take_serving(options), threading.Event()
+    serving, stopped = take_serving(options), threading.Event()
     follower = api.follow(source, keep=bool(output.path), observer=Terminal(), **options)
 
     def stop() -> None:
         stopped.set()
         follower.stop()
 
-    with live_page(follower.latest, output, serving, stopped) if serves else nullcontext(), _stopping_on_signals(stop):
+    with live_page(follower.latest, output, serving, stopped) if serving else nullcontext(), _stopping_on_signals(stop):
         try:
             for moment in follower:
                 output.show_moment(moment)

@@ -26,14 +26,19 @@ class Serving(NamedTuple):
 
 
 def server_options(command: Command) -> Command:
-    """Add the options that `take_serving` takes."""
     command = click.option("--no-browser", is_flag=True, help="Print the page's address, but do not open it.")(command)
     help = "Serve the page on this port of 127.0.0.1. By default, or with 0, on any free one."
     return click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help=help)(command)
 
 
-def take_serving(options: dict[str, Any]) -> Serving:
-    return Serving(options.pop("port"), not options.pop("no_browser"))
+def take_serving(options: dict[str, Any]) -> Serving | None:
+    """For a command with --serve: None unless that was given."""
+    serving = Serving(options.pop("port"), not options.pop("no_browser"))
+    if options.pop("serve"):
+        return serving
+    if serving.port:
+        raise click.UsageError("--port needs --serve.")
+    return None
 
 
 @click.command()
@@ -49,13 +54,13 @@ def take_serving(options: dict[str, Any]) -> Serving:
 @timezone_option
 @anonymize_option
 @reading_options
-def serve(paths: tuple[str, ...], edits: Path | None, **options: Any) -> None:
+def serve(paths: tuple[str, ...], port: int, no_browser: bool, edits: Path | None, **options: Any) -> None:
     """Explore, edit and export a timeline in the browser.
 
     PATH is a file, a folder, a pattern, or - for standard input. The first line printed is the page's address.
     """
     output = Output(None, None, options.pop("display_timezone"), options.pop("anonymize"))
-    show_workbench(list(paths), output, take_serving(options), options, edits)
+    show_workbench(list(paths), output, Serving(port, not no_browser), options, edits)
 
 
 def show_workbench(source: Any, output: Output, serving: Serving, options: dict[str, Any], edits: Path | None) -> None:

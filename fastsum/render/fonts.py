@@ -8,14 +8,15 @@ from pathlib import Path
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-USUAL_FAMILY = "DejaVu Sans"
+USUAL_FAMILIES = ["DejaVu Sans", "sans-serif"]  # the second is for whoever opens an SVG without the first
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "HALFWIDTH", "FULLWIDTH")  # as Unicode's names start
 
 
 def covering(text: str) -> tuple[list[str], set[str]]:
     """Font families that together draw the text, and the characters that none on this machine has."""
-    families = [USUAL_FAMILY]
-    undrawn = _lacking(FT2Font(font_manager.findfont(USUAL_FAMILY)), set(text))
+    usual, generic = USUAL_FAMILIES
+    families = [usual]
+    undrawn = _lacking(FT2Font(font_manager.findfont(usual)), set(text))
     # The folders are searched anew, since matplotlib's own list misses a font that was installed after it was made.
     for path in sorted(font_manager.findSystemFonts(), key=_preference) if undrawn else ():
         with suppress(OSError, RuntimeError):  # a damaged font, or one of bitmaps such as colour emoji
@@ -26,7 +27,7 @@ def covering(text: str) -> tuple[list[str], set[str]]:
                 undrawn = lacking
         if not undrawn:
             break
-    return [*families, "sans-serif"], undrawn
+    return [*families, generic], undrawn
 
 
 def warn_of(undrawn: set[str]) -> None:

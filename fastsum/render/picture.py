@@ -52,13 +52,17 @@ def _picture(summary: Summary, times: Times, format: str) -> bytes:
     families, undrawn = fonts.covering("".join([title, wording.note(summary), *map(wording.short_name, marked)]))
     if format == "png":  # an SVG is drawn with the fonts of whoever opens it
         fonts.warn_of(undrawn)
+    # Emoji that no font has would be boxes, and can be spared.
+    spared = dict.fromkeys(ord(symbol) for symbol in undrawn if format == "png" and not symbol.isalpha())
+    names = [(moment, wording.short_name(moment).translate(spared)) for moment in marked]
+    weight = "bold" if families == fonts.USUAL_FAMILIES else "normal"  # the others were chosen in one weight
     with matplotlib.rc_context(STYLE | {"font.family": families}), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(11, 5.8), facecolor="white")
         FigureCanvasAgg(figure)
         panels = lay_out(summary.stretches)
         dates = times.span(panels[0].stretch.start, panels[-1].stretch.end) if panels else None
-        figure.text(0.02, 0.94, isolated(title), size=16, weight="bold", color=INK)
+        figure.text(0.02, 0.94, isolated(title.translate(spared)), size=16, weight=weight, color=INK)
         figure.text(0.02, 0.9, wording.joined(dates, wording.totals(summary, times)), color=SOFT)
         figure.text(0.02, 0.865, wording.note(summary), color=INK)
         if panels:
@@ -68,7 +72,7 @@ def _picture(summary: Summary, times: Times, format: str) -> bytes:
             _draw_volume(axes, traces, UNIT_NAMES[unit])
             ticks = _clock_ticks(panels, times) if is_unbroken(panels) else _panel_ticks(panels, times)
             axes.set_xticks(list(ticks), list(ticks.values()))
-            _mark_moments(axes, marked, panels, traces, times)
+            _mark_moments(axes, names, panels, traces, times)
         image = io.BytesIO()
         figure.savefig(image, format=format, dpi=180, metadata={"Date": None})
     return image.getvalue()
@@ -113,19 +117,21 @@ def _panel_ticks(panels: list[Panel], times: Times) -> dict[float, str]:
     return ticks
 
 
-def _mark_moments(axes: Axes, moments: list[Moment], panels: list[Panel], traces: list[Trace], times: Times) -> None:
+def _mark_moments(
+    axes: Axes, named: list[tuple[Moment, str]], panels: list[Panel], traces: list[Trace], times: Times
+) -> None:
     width, height = axes.get_xlim()[1], axes.get_ylim()[1]
-    is_dated = len({times.day(moment.time) for moment in moments}) > 1 and (
+    is_dated = len({times.day(moment.time) for moment, _ in named}) > 1 and (
         len(panels) > 1 or is_long(panels[0].stretch)
     )
     on_axes: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
     marks = []
-    for moment in moments:
+    for moment, short_name in named:
         position = panels[moment.stretch].position(moment.time)
         x, y = position / width, traces[moment.stretch].rate(position) / height
         axes.plot(x, y, "o", color=ACCENT, markeredgecolor="white", markersize=6, zorder=4, **on_axes)
         when = times.short_day(moment.time) if is_dated else times.short_clock(moment.time)
-        words = f"{when} {isolated(wording.short_name(moment))}"
+        words = f"{when} {isolated(short_name)}"
         marks.append((x, y, axes.text(0, 0, words, color=INK, va="top", size=8.5, bbox=BEHIND_NAMES, **on_axes)))
     plot = axes.get_window_extent()
     flags = place_flags([(x, name.get_window_extent().width / plot.width + 3 * MARGIN) for x, _, name in marks], LANES)

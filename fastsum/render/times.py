@@ -49,6 +49,9 @@ class Times:
     def stamp(self, time: datetime, dated: bool) -> str:
         return f"{self.short_day(time)} {self.short_clock(time)}".lstrip() if dated else self.clock(time)
 
+    def full_stamp(self, time: datetime) -> str:
+        return f"{self.short_day(time)} {self.clock(time)}".lstrip()
+
     def span(self, start: datetime, end: datetime) -> str:
         first, last = self.day(start), self.day(end)
         until = "–" if first == last else f" – {last}, "

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from fastsum.escaping import one_line
+from fastsum.languages import ANY, name_of
 from fastsum.render.direction import isolated
 from fastsum.render.times import Times
 from fastsum.summary import Counts, Moment, Stretch, Summary
@@ -20,14 +21,6 @@ REASONS = {
     "outside_stretches": "between the stretches",
 }  # fmt: skip
 FILTERS = ("keyword", "time_range", "where")  # the reasons that the user asked for
-LANGUAGES = {
-    "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German",
-    "el": "Greek", "en": "English", "es": "Spanish", "fa": "Persian", "fi": "Finnish", "fr": "French", "he": "Hebrew",
-    "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "it": "Italian", "ja": "Japanese", "ko": "Korean",
-    "ms": "Malay", "nl": "Dutch", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian",
-    "ru": "Russian", "sv": "Swedish", "sw": "Swahili", "ta": "Tamil", "th": "Thai", "tl": "Tagalog", "tr": "Turkish",
-    "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese", "zh": "Chinese", "any": "any language",
-}  # fmt: skip
 
 
 def count(number: int, noun: str) -> str:
@@ -89,7 +82,7 @@ def stretch_name(stretch: Stretch) -> str:
 
 
 def language(code: str | None) -> str:
-    return f"in {LANGUAGES.get(code) or 'language ' + one_line(code)}" if code else ""
+    return one_line(f"in {name_of(code)}{' language' if code == ANY else ''}") if code else ""
 
 
 def stretch_heading(stretch: Stretch, times: Times) -> str:

@@ -12,6 +12,7 @@ from fastsum.render.layout.axis import lay_out
 from fastsum.render.page.data import post_data
 from fastsum.render.page.view import View, ids_by_time
 from fastsum.render.times import Times
+from fastsum.serve.answers import ANSWERS_KEPT, Answers, filters_of
 from fastsum.serve.edits_file import EditsFile
 from fastsum.serve.questions import Change, Question
 from fastsum.serve.volume import chart_of
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from fastsum.job.archive import Archive
 
 USUAL_MOMENTS = 30
-ANSWERS_KEPT = 32  # so that Back, an edit and an export do not summarize again
 POSTS_A_PAGE = 50
 POSTS_KEPT = 100 * POSTS_A_PAGE  # of those that were shown, for an edit to point at
 
@@ -43,22 +43,25 @@ class Workbench:
         self.timezone = timezone
         self._archive, self._edits, self._anonymize = archive, edits, anonymize
         self._usual_moments = moments or USUAL_MOMENTS
-        self._answer = lru_cache(ANSWERS_KEPT)(self._summarize)
+        self._answers = Answers(archive)
         self._chart = lru_cache(ANSWERS_KEPT)(lambda question: chart_of(archive, self._panels, question))
         self._lock = threading.Lock()
         self._shown_posts: dict[int, Sentence] = {}
         self._keys = count()
-        self.whole = self._unedited(Question())
+        self.whole = self._answers.whole
         self._times = Times(display_zone(timezone, self.whole.settings), self.whole.offsets)
         self._panels = lay_out((self.whole.anonymized() if anonymize else self.whole).stretches)
 
     def summary(self, question: Question) -> Summary:
-        summary = self._unedited(question).edited(self._edits.read())
-        return summary.anonymized() if self._anonymize else summary
+        """The view's summary, to export."""
+        return self._shown(self._answers.to(question, with_all_counts=True), question)
 
     def view(self, question: Question) -> View:
-        chart = self._chart(replace(question, moments=None))
-        return View(self.summary(question), self._times, "workbench", self._panels, *chart)
+        answer, chart = self._answers.to(question), self._chart(replace(question, moments=None))
+        found = len(answer.moments)
+        is_cut = len(self._strongest(answer, question).moments) < found
+        summary = self._shown(answer, question)
+        return View(summary, self._times, "workbench", self._panels, *chart, found=found if is_cut else None)
 
     def status(self) -> dict[str, Any]:
         """What the page's controls need to know."""
@@ -67,26 +70,20 @@ class Workbench:
 
     def posts(self, question: Question, search: str, page: int) -> dict[str, Any]:
         offset = (page - 1) * POSTS_A_PAGE
-        found = self._archive.posts(**_filters(question), search=search, offset=offset, limit=POSTS_A_PAGE)
+        found = self._archive.posts(**filters_of(question), search=search, offset=offset, limit=POSTS_A_PAGE)
         with self._lock:
             keys = [next(self._keys) for _ in found.posts]
             self._shown_posts |= zip(keys, found.posts, strict=True)
             for key in list(self._shown_posts)[:-POSTS_KEPT]:
                 del self._shown_posts[key]
-        times = self._times
-        posts = [
-            post_data(
-                anonymize_post(post) if self._anonymize else post,
-                f"{times.short_day(post.time)} {times.clock(post.time)}".lstrip(),
-            )
-            for post in found.posts
-        ]
+        shown = map(anonymize_post, found.posts) if self._anonymize else found.posts
+        posts = [post_data(post, self._times.full_stamp(post.time)) for post in shown]
         pages = ceil(found.total / POSTS_A_PAGE)
         return {"posts": posts, "keys": keys, "first": offset + 1, "total": found.total, "pages": pages}
 
     def edit(self, question: Question, change: Change) -> None:
         """Saved before it returns. A change that is refused leaves the file as it was."""
-        unedited = self._unedited(question)
+        unedited = self._strongest(self._answers.to(question), question)
         with self._lock:
             edits = self._edits.read()
             if change.action != "undo":
@@ -96,12 +93,14 @@ class Workbench:
             else:
                 raise InputError("there is no edit to undo")
 
-    def _unedited(self, question: Question) -> Summary:
-        return self._answer(replace(question, moments=question.moments or self._usual_moments, curves=()))
+    def _strongest(self, answer: Summary, question: Question) -> Summary:
+        if (most := question.moments or self._usual_moments) == "all":
+            return answer
+        return replace(answer.strongest(int(most)), settings=answer.settings | {"moments": most})
 
-    def _summarize(self, question: Question) -> Summary:
-        moments = question.moments if isinstance(question.moments, int) else None
-        return self._archive.summarize(**_filters(question), moments=moments)
+    def _shown(self, answer: Summary, question: Question) -> Summary:
+        summary = self._strongest(answer, question).edited(self._edits.read())
+        return summary.anonymized() if self._anonymize else summary
 
     def _changed(self, summary: Summary, change: Change) -> Summary:
         if change.action == "title":
@@ -128,11 +127,6 @@ class Workbench:
         if key is None or key not in self._shown_posts:
             raise InputError("that post is not one that was shown lately; open the posts again")
         return self._shown_posts[key]
-
-
-def _filters(question: Question) -> dict[str, Any]:
-    filters = {"since": question.since, "until": question.until, "keywords": question.keywords}
-    return {name: value for name, value in filters.items() if value}
 
 
 def _place_of(id: str | None, summary: Summary) -> int:

@@ -6,11 +6,11 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-# FASTSUM_BROWSER=firefox runs the same tests in Firefox, apart from those that need Chromium's own protocol.
+# FASTSUM_BROWSER=firefox runs the same tests in Firefox, apart from those that its driver cannot do.
 IS_FIREFOX = os.environ.get("FASTSUM_BROWSER") == "firefox"
 _PROGRAMS = ("firefox", "firefox-esr") if IS_FIREFOX else ("chromium", "chromium-browser", "google-chrome")
 PROGRAM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-chromium_only = pytest.mark.skipif(IS_FIREFOX, reason="needs Chromium's touch screen or printer")
+chromium_only = pytest.mark.skipif(IS_FIREFOX, reason="Firefox's driver cannot touch, print, download or double-click")
 PHONE = {"viewport": {"width": 360, "height": 700}} | ({} if IS_FIREFOX else {"has_touch": True, "is_mobile": True})
 OPEN = "article details[open]"
 

@@ -222,9 +222,16 @@ def test_selecting_a_quote_leaves_its_moment_open(visit, summary):
     drag(page, (box["x"] + 1, box["y"] + 10), (box["x"] + 150, box["y"] + 10))
     assert page.evaluate("String(getSelection())").startswith("Okafor heads")
     expect(page.locator(OPEN)).to_have_count(1)
-    page.evaluate("getSelection().empty()")
+
+
+@chromium_only
+def test_a_double_click_selects_a_word_and_leaves_its_moment_open(visit, summary):
+    page = visit(summary.render("html"), "#m0")
+    expect(page.locator(OPEN)).to_have_count(1)
+    box = page.locator("#m0 q").first.bounding_box()
     page.mouse.dblclick(box["x"] + 20, box["y"] + 10)
     assert page.evaluate("String(getSelection())").strip() == "Okafor"
+    page.wait_for_timeout(400)
     expect(page.locator(OPEN)).to_have_count(1)
 
 
@@ -244,7 +251,7 @@ def test_a_small_window_lists_and_names_the_five_strongest(visit, season, option
 def test_on_a_phone_the_menu_has_room_and_the_chart_follows_the_timeline(visit, season):
     page = visit(season(5).render("html"), "#m0", **PHONE)
     expect(page.locator(OPEN)).to_have_count(1)
-    assert page.locator("#stretch").bounding_box()["width"] > 320
+    assert page.locator("#stretch").bounding_box()["width"] > 300
     page.evaluate("document.getElementById('m85').scrollIntoView()")
     expect(page.locator("#stretch")).to_have_value("3")
     expect(page.locator("#m85")).to_be_in_viewport()

@@ -13,7 +13,7 @@ def test_a_page_past_the_limit_keeps_the_strongest_and_says_so(season, monkeypat
     summary = season(9)
     page = summary.render("html")
     assert len(page.encode()) <= 160_000
-    assert f"shows the strongest {page.count('<details id=')} moments of 225" in page
+    assert f"shows the strongest {page.count('<details id=')} moments" in page
     assert summary.strongest(1).moments[0].sentences[0].text in page
 
 

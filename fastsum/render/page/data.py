@@ -79,6 +79,7 @@ def _moment(moment: Moment, id: str, view: View) -> dict[str, Any]:
     return {
         "id": id,
         "name": wording.short_name(moment),
+        "nameDirection": direction(wording.short_name(moment)),
         "title": wording.moment_title(moment),
         "when": times.short_day(moment.time) if dated and not times.offsets else times.short_clock(moment.time),
         "x": round(position_of(moment.time, view.panels)),

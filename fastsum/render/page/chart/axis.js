@@ -61,7 +61,8 @@ class Axis {
       for (const x of round.length && panel.width >= step ? round : [Math.max(panel.left, min)]) {
         if (x - last < least * 0.9) continue;
         const day = this.dayAt(x) === lastDay ? "" : this.dayAt(x);
-        const clock = day && step >= DAY ? "" : this.clockAt(x, step < 60);
+        const clock = step >= DAY && !this.isVideo ? "" : this.clockAt(x, step < 60);
+        if (!clock && !day) continue;
         labels.set(x, [clock, day].filter(Boolean).join("\n"));
         [last, lastDay] = [x, this.dayAt(x)];
       }

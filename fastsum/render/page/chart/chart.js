@@ -3,6 +3,7 @@
 const NARROWEST_VIEW = 120; // seconds
 const MOST_CURVES = 5;
 const PHONE_WIDTH = 500;
+const MANY_PANELS = 10; // in view, whose lines would run together unless they were thin
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 // uPlot's columns: positions, then each series. Each step is drawn level, and a null breaks the line at a gap.
@@ -44,7 +45,7 @@ class VolumeChart {
     const rateAxis = { ...axis, gap: 4, space: 36, ticks: { show: false }, values: (_, rates) => rates.map(compact.format) };
     const fromZero = { range: (_, min, max) => [0, (max || 1) * 1.05] };
     const steps = { points: { show: false }, paths: uPlot.paths.stepped({ align: 1 }) };
-    const curve = (_, place) => ({ ...steps, scale: "words", stroke: colour(`--curve-${place}`), width: 1.75 });
+    const curve = (_, place) => ({ ...steps, scale: "words", stroke: colour(`--curve-${place}`) });
     let labels;
     return {
       ...this.size(),
@@ -53,7 +54,7 @@ class VolumeChart {
       select: { show: false },
       padding: [() => this.lanes * this.laneHeight + 6, () => (this.curves.length ? 0 : 20), 0, 0],
       scales: { x: { time: false, range: () => [this.view.min, this.view.max] }, y: fromZero, words: fromZero },
-      series: [{}, { ...steps, stroke: colour("--line"), fill: colour("--area"), width: 1.1 }, ...Array.from({ length: MOST_CURVES }, curve)],
+      series: [{}, { ...steps, stroke: colour("--line"), fill: colour("--area") }, ...Array.from({ length: MOST_CURVES }, curve)],
       axes: [
         { ...axis, size: 38, gap: 3, lineGap: 1.2, grid: { show: false }, ticks: { stroke: colour("--soft"), width: 1, size: 4 },
           splits: (plot, _, min, max) => [...(labels = this.axis.ticks(min, max, plot.width / 72)).keys()],
@@ -126,6 +127,8 @@ class VolumeChart {
     const width = Math.min(Math.max(to - from, NARROWEST_VIEW), this.axis.end || 1);
     const min = clamp((from + to - width) / 2, 0, Math.max(this.axis.end - width, 0));
     this.view = { min, max: min + width };
+    const isCrowded = this.axis.panelsBetween(min, min + width).length > MANY_PANELS;
+    this.plot.series.forEach((series, place) => (series.width = isCrowded ? 0.6 : place > 1 ? 1.75 : 1.1));
     this.plot.batch(() => this.plot.setScale("x", { ...this.view }));
   }
 

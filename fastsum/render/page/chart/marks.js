@@ -25,7 +25,7 @@ class Marks {
     });
     const names = this.dots.slice(0, MOST_NAMES).map(({ moment }) => {
       const name = marked("flag", moment);
-      name.append(...(withTimes ? [element("time", {}, `${moment.when} `)] : []), element("bdi", {}, moment.name));
+      name.append(...(withTimes ? [element("time", {}, `${moment.when} `)] : []), element("bdi", { dir: moment.nameDirection }, moment.name));
       return name;
     });
     layer.replaceChildren(...this.dots.map(({ node }) => node).reverse(), ...names); // the strongest dot lies on top

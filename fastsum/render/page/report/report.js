@@ -30,11 +30,10 @@ class Report {
     this.axis = new Axis(panels, data.isVideo);
     const strongest = Math.max(...moments.map((moment) => moment.strength), 1);
     for (const moment of moments) {
-      moment.size = 6 + 7 * Math.sqrt(Math.max(moment.strength, 0) / strongest);
+      moment.size = Math.round(6 + 7 * Math.sqrt(Math.max(moment.strength, 0) / strongest));
       byId(moment.id).style.setProperty("--size", `${moment.size}px`);
     }
     byId("overview").hidden = !panels.length;
-    byId("gaps").hidden = data.isUnbroken;
     byId("unit").textContent = data.unit;
     const menu = byId("stretch");
     menu.hidden = panels.length < 2;
@@ -108,6 +107,7 @@ class Report {
     this.chart.show(min, max);
     const visible = this.axis.panelsBetween(min, max);
     byId("stretch").value = visible.length === 1 ? this.data.panels.indexOf(visible[0]) : "";
+    byId("gaps").hidden = this.data.isUnbroken || visible.length < 2;
     this.timeline.open(this.moment, this.tools);
     if (scroll) this.timeline.reveal(this.moment ? byId(this.moment.id) : this.startOfSpan(), scroll);
   }

@@ -62,11 +62,12 @@ class Workbench extends ServedPage {
     this.go({ curves: curves.slice(-MOST_CURVES) });
   }
 
-  // With as much time again on each side, for the moment to stand out from.
+  // With enough time on each side for the moment to stand out from.
   zoomTo({ window: [start, end] }) {
     const [from, to] = [start, end].map((time) => this.axis.positionOf(time));
     const { left, width } = this.axis.panelAt(from);
-    this.chart.show(Math.max(2 * from - to, left), Math.min(2 * to - from, left + width));
+    const margin = Math.max(to - from, Math.min(this.chart.view.max - this.chart.view.min, width) / 10);
+    this.chart.show(Math.max(from - margin, left), Math.min(to + margin, left + width));
     this.go({ ...this.spanShowing(this.chart.view), moment: null }, { scroll: "start" });
   }
 
