@@ -14,6 +14,7 @@ STEPS = (5, 10, 30, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, 24 * HOUR)
 MOST_STEPS = 1000  # in one stretch: about a step for each pixel
 STEADY_POSTS = 100  # in an average step, for its height to be more than chance
 FEW_STEPS = 240  # which are shown even if they are thin
+MOST_EMPTY = 0.4  # a share of the steps
 HOURLY_FROM = 15 * MINUTE  # the step from which rates are given by the hour
 
 
@@ -24,7 +25,7 @@ class Chart(NamedTuple):
 
 
 def chart_of(archive: "Archive", panels: Sequence[Panel], question: Question) -> Chart:
-    parts = [part for panel in panels if (part := _part(panel, question))]
+    parts = [part for panel in panels if (part := _part(archive, panel, question))]
     unit = HOUR if min((part.step for part in parts), default=MINUTE) >= HOURLY_FROM else MINUTE
 
     def traces(keywords: tuple[str, ...]) -> list[Trace]:
@@ -42,14 +43,23 @@ class _Part(NamedTuple):
     step: int
 
 
-def _part(panel: Panel, question: Question) -> _Part | None:
+def _part(archive: "Archive", panel: Panel, question: Question) -> _Part | None:
     """Widened to whole steps, which therefore stay where they are as the reader pans."""
     start = int(panel.position(question.since) - panel.left) if question.since else 0
     end = int(panel.position(question.until) - panel.left) if question.until else panel.width
     if start >= end:
         return None
-    step = _step(end - start, panel.stretch.posts / panel.width)
-    return _Part(panel, start // step * step, min(-(-end // step) * step, panel.width), step)
+
+    def in_steps(step: int) -> _Part:
+        return _Part(panel, start // step * step, min(-(-end // step) * step, panel.width), step)
+
+    shortest = _step(end - start, panel.stretch.posts / panel.width)
+    # Times that were rounded to minutes or hours would make a comb of shorter steps, half or more of them empty.
+    for step in (step for step in STEPS if shortest <= step < panel.stretch.step):
+        rates = _trace(archive, in_steps(step), (), MINUTE).rates
+        if rates.count(0) < MOST_EMPTY * len(rates):
+            return in_steps(step)
+    return in_steps(max(shortest, panel.stretch.step))
 
 
 def _step(seconds: int, posts_a_second: float) -> int:

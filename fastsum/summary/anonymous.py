@@ -5,7 +5,7 @@ it may be part of an account's name, so it stays only if the quotes that are lef
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -60,26 +60,14 @@ def anonymize_post(post: "Sentence", accounts: frozenset[str] = frozenset()) -> 
     return replace(post, text=text, id=None, author=None, url=None)
 
 
-def anonymize_moment(moment: "Moment", accounts: frozenset[str] | None = None) -> "Moment":
-    accounts = _unmistakable_accounts([moment]) if accounts is None else accounts
-    moment = replace(
-        moment,
-        label=moment.label and scrub(moment.label),
-        sentences=tuple(anonymize_post(post, accounts) for post in moment.sentences),
-        more=tuple(anonymize_post(post, accounts) for post in moment.more),
-    )
-    quotes = _Quotes([moment])
-    return replace(
-        moment,
-        title=moment.title and scrub(moment.title) if moment.edited else quotes.title(moment.title),
-        keywords=tuple(filter(quotes.show, moment.keywords)),
-        bursts=tuple(burst for burst in moment.bursts if quotes.show(burst.word)),
-    )
+def anonymize_moment(moment: "Moment") -> "Moment":
+    return _moment(moment, _unmistakable_accounts([moment]), ())
 
 
 def anonymize(summary: "Summary") -> "Summary":
     accounts = _unmistakable_accounts(summary.moments)
-    moments = tuple(anonymize_moment(moment, accounts) for moment in summary.moments)
+    own_titles = {edit.title for edit in summary.edits}
+    moments = tuple(_moment(moment, accounts, own_titles) for moment in summary.moments)
     quotes = _Quotes(moments)
     settings = {name: _setting(name, value, quotes) for name, value in summary.settings.items()}
     return replace(
@@ -127,6 +115,23 @@ def _unmistakable_accounts(moments: Iterable["Moment"]) -> frozenset[str]:
     return frozenset(name for name in first_parts if len(name) > 4 and not name.isalpha() and not name.isdigit())
 
 
+def _moment(moment: "Moment", accounts: frozenset[str], own_titles: Container[str | None]) -> "Moment":
+    """`own_titles` are those that an editor wrote, which come from no post."""
+    moment = replace(
+        moment,
+        label=moment.label and scrub(moment.label),
+        sentences=tuple(anonymize_post(post, accounts) for post in moment.sentences),
+        more=tuple(anonymize_post(post, accounts) for post in moment.more),
+    )
+    quotes = _Quotes([moment])
+    return replace(
+        moment,
+        title=moment.title and scrub(moment.title) if moment.title in own_titles else quotes.title(moment.title),
+        keywords=tuple(filter(quotes.show, moment.keywords)),
+        bursts=tuple(burst for burst in moment.bursts if quotes.show(burst.word)),
+    )
+
+
 def _stretch(stretch: "Stretch", quotes: _Quotes) -> "Stretch":
     return replace(stretch, keywords=tuple(filter(quotes.show, stretch.keywords)), title=quotes.title(stretch.title))
 
@@ -136,7 +141,7 @@ def _edit(edit: "Edit", accounts: frozenset[str]) -> "Edit":
         edit,
         title=edit.title and scrub(edit.title),
         post=edit.post and anonymize_post(edit.post, accounts),
-        moment=edit.moment and anonymize_moment(edit.moment, accounts),
+        moment=edit.moment and _moment(edit.moment, accounts, [edit.title]),
     )
 
 

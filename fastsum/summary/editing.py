@@ -78,12 +78,12 @@ def new_moment(summary: "Summary", source: Moment | Sentence, title: str | None)
     if (place := _stretch_at(summary, source.time)) is None:
         raise InputError(f"cannot add a moment at {source.time}: the summary has no posts then")
     if isinstance(source, Moment):
-        return replace(source, title=checked_title(title) or source.title)
+        return replace(source, title=title or source.title)
     stretch = summary.stretches[place]
     step = timedelta(seconds=stretch.step)
     number = (source.time - stretch.start) // step
     start, posts = stretch.start + number * step, sum(stretch.volume[number : number + 1])
-    moment = Moment(source.time, start, start + step, posts, 0.0, (), (source,), title=checked_title(title))
+    moment = Moment(source.time, start, start + step, posts, 0.0, (), (source,), title=title)
     if _find(summary, moment):
         raise InputError("there is a moment at that time already; make the post its quote, or drop it first")
     return moment

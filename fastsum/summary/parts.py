@@ -99,6 +99,6 @@ class Edit:
 
     action: Literal["title", "drop", "merge", "add", "retitle", "quote"]
     targets: tuple[Target, ...] = ()  # the moments that it changed
-    title: str | None = None  # of "title" and "retitle"
+    title: str | None = None  # that the editor wrote
     post: Sentence | None = None  # of "quote"
     moment: Moment | None = None  # of "add"

@@ -88,7 +88,8 @@ class Summary:
 
     def add(self, moment: Moment | Sentence, title: str | None = None) -> "Summary":
         """A copy with one more moment: one from another summary of the same posts, or one that a post tells."""
-        return self.edited([Edit("add", moment=editing.new_moment(self, moment, title))])
+        title = editing.checked_title(title)
+        return self.edited([Edit("add", title=title, moment=editing.new_moment(self, moment, title))])
 
     def retitle(self, moment: Moment | int, title: str | None) -> "Summary":
         """A copy in which the moment has this title."""

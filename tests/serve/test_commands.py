@@ -103,3 +103,17 @@ def test_only_serving_loads_the_web_server():
         "import sys; import fastsum.cli.main as m; m.main(['-h']); print({'starlette', 'uvicorn'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.endswith("set()\n")
+
+
+@pytest.mark.parametrize(("options", "mode"), [([], "workbench"), (["--live"], "live")])
+def test_the_demo_serves_without_a_file(client_of, options, mode):
+    with running("demo", "--serve", *options) as process:
+        assert client_of(process.stdout.readline().strip()).json("/view")["data"]["mode"] == mode
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [(["--port", 8000], "needs --serve"), (["--serve", "-f", "csv"], "export")]
+)
+def test_options_that_would_do_nothing_are_refused(run, options, message):
+    status, _, notices = run("demo", *options)
+    assert (status, message in notices) == (2, True)

@@ -180,3 +180,11 @@ def test_a_bad_request_is_told_why_and_the_server_goes_on(client, path, body, fi
 def test_any_word_gets_an_answer_or_a_clear_refusal(client, word):
     for path, field in (("/view", "keyword"), ("/view", "curve"), ("/posts", "search")):
         assert client.request(path, **{field: word})[0] in (200, 400)
+
+
+@pytest.mark.parametrize(("apart", "step"), [(1, 5), (60, 60)])
+def test_a_close_view_has_short_steps_only_if_the_times_are_that_exact(start, apart, step):
+    times = [datetime.fromtimestamp(1_700_000_040 + second // apart * apart, UTC) for second in range(900)]
+    with fastsum.open((times, [f"post number {number}" for number in range(900)])) as archive:
+        (volume,) = start(archive).json("/view")["data"]["volume"]
+    assert (volume["step"], set(volume["rates"])) == (step, {60})

@@ -111,3 +111,9 @@ def test_the_record_of_edits_is_anonymized_too(summary):
 def test_a_huge_post_of_near_misses_is_no_trap_for_the_patterns(part):
     """At this length a pattern that backtracks would run for an hour."""
     assert scrub(part * (300_000 // len(part)) + " and @zed").endswith(" and [user]")
+
+
+def test_an_editors_own_title_stays_but_an_edit_does_not_excuse_the_crowds(summary):
+    goal = replace(summary.moments[0], title="Zed scores")
+    edited = replace(summary, moments=(goal, *summary.moments[1:])).quote(0, goal.more[0]).retitle(1, "A harsh call")
+    assert [moment.title for moment in edited.anonymized().moments] == [None, "A harsh call", None]

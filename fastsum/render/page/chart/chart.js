@@ -30,7 +30,14 @@ class VolumeChart {
   // `onChoose` is given a moment, `onCommit` the view that the reader has moved to, and `onHover` a line of text.
   constructor(box, { onChoose, onCommit, onHover }) {
     Object.assign(this, { box, onChoose, onCommit, onHover });
-    Object.assign(this, { axis: new Axis([]), volume: [], curves: [], ranked: [], chosen: null, view: { min: 0, max: 1 } });
+    Object.assign(this, {
+      axis: new Axis([]),
+      volume: [],
+      curves: [],
+      ranked: [],
+      chosen: null,
+      view: { min: 0, max: 1 },
+    });
     this.plot = new uPlot(this.options(), chartColumns([], []), box);
     this.marks = new Marks(this.plot);
     this.hairline = this.plot.over.appendChild(element("div", { className: "hairline", hidden: true }));
@@ -42,7 +49,13 @@ class VolumeChart {
   options() {
     const colour = (name) => () => getComputedStyle(this.box).getPropertyValue(name);
     const axis = { stroke: colour("--soft"), font: `12px ${getComputedStyle(this.box).fontFamily}` };
-    const rateAxis = { ...axis, gap: 4, space: 36, ticks: { show: false }, values: (_, rates) => rates.map(compact.format) };
+    const rateAxis = {
+      ...axis,
+      gap: 4,
+      space: 36,
+      ticks: { show: false },
+      values: (_, rates) => rates.map(compact.format),
+    };
     const fromZero = { range: (_, min, max) => [0, (max || 1) * 1.05] };
     const steps = { points: { show: false }, paths: uPlot.paths.stepped({ align: 1 }) };
     const curve = (_, place) => ({ ...steps, scale: "words", stroke: colour(`--curve-${place}`) });
@@ -54,16 +67,33 @@ class VolumeChart {
       select: { show: false },
       padding: [() => this.lanes * this.laneHeight + 6, () => (this.curves.length ? 0 : 20), 0, 0],
       scales: { x: { time: false, range: () => [this.view.min, this.view.max] }, y: fromZero, words: fromZero },
-      series: [{}, { ...steps, stroke: colour("--line"), fill: colour("--area") }, ...Array.from({ length: MOST_CURVES }, curve)],
+      series: [
+        {},
+        { ...steps, stroke: colour("--line"), fill: colour("--area") },
+        ...Array.from({ length: MOST_CURVES }, curve),
+      ],
       axes: [
-        { ...axis, size: 38, gap: 3, lineGap: 1.2, grid: { show: false }, ticks: { stroke: colour("--soft"), width: 1, size: 4 },
+        {
+          ...axis,
+          size: 38,
+          gap: 3,
+          lineGap: 1.2,
+          grid: { show: false },
+          ticks: { stroke: colour("--soft"), width: 1, size: 4 },
           splits: (plot, _, min, max) => [...(labels = this.axis.ticks(min, max, plot.width / 72)).keys()],
-          values: () => [...labels.values()] },
+          values: () => [...labels.values()],
+        },
         { ...rateAxis, size: 40, grid: { stroke: colour("--rule"), width: 1 } },
         // A word is in few of the posts, so the curves have a scale of their own, on the right.
-        { ...rateAxis, scale: "words", side: 1, grid: { show: false }, size: () => (this.curves.length ? 40 : 0),
+        {
+          ...rateAxis,
+          scale: "words",
+          side: 1,
+          grid: { show: false },
+          size: () => (this.curves.length ? 40 : 0),
           stroke: () => colour(this.curves.length > 1 ? "--soft" : "--curve-0")(),
-          values: (_, rates) => (this.curves.length ? rates.map(compact.format) : []) },
+          values: (_, rates) => (this.curves.length ? rates.map(compact.format) : []),
+        },
       ],
       hooks: { draw: [() => this.mark()] },
     };
@@ -82,7 +112,9 @@ class VolumeChart {
     const trace = lastFrom(this.volume, x);
     if (!trace || x < trace.left || x > trace.left + trace.width) return null;
     const place = Math.min(Math.floor((x - trace.left) / trace.step), trace.rates.length - 1);
-    return [trace.rates, ...this.curves.map(({ rates }) => rates[this.volume.indexOf(trace)])].map((rates) => rates[place]);
+    return [trace.rates, ...this.curves.map(({ rates }) => rates[this.volume.indexOf(trace)])].map(
+      (rates) => rates[place],
+    );
   }
 
   size() {

@@ -17,9 +17,13 @@ function extended(flags, places, names, lanes, mayCross = false) {
     // Right of the stem or left of it; a name too wide for either lies over it.
     const sides = [stem, stem - width].filter((left) => left >= 0 && left + width <= 1);
     const lefts = sides.length ? sides : [(1 - width) / 2];
-    const choices = [...Array(lanes).keys()].flatMap((lane) => lefts.map((left) => ({ stem, lane, left, right: left + width })));
+    const choices = [...Array(lanes).keys()].flatMap((lane) =>
+      lefts.map((left) => ({ stem, lane, left, right: left + width })),
+    );
     const others = [...more.values()];
-    const flag = choices.find((one) => !others.some((other) => covers(one, other) || (crosses(one, other) && !mayCross)));
+    const flag = choices.find(
+      (one) => !others.some((other) => covers(one, other) || (crosses(one, other) && !mayCross)),
+    );
     if (!flag) return null;
     more.set(place, flag);
   }

@@ -61,7 +61,8 @@ function watchGestures(chart) {
     if (!press) return;
     const isCancelled = event.type === "pointercancel"; // the browser took the touch, to scroll the page
     tap = press.kind === "click" ? press : null;
-    if (press.kind === "select" && !isCancelled) chart.show(...selected(pixels(event).x).map((x) => plot.posToVal(x, "x")));
+    if (press.kind === "select" && !isCancelled)
+      chart.show(...selected(pixels(event).x).map((x) => plot.posToVal(x, "x")));
     if (chart.view !== press.view && press.kind !== "click") chart.commit();
     selection.hidden = true;
     pointers.clear();
@@ -79,12 +80,16 @@ function watchGestures(chart) {
     chart.isHeld = false;
     chart.commit();
   });
-  box.addEventListener("wheel", (event) => {
-    if (event.ctrlKey) chart.zoom(Math.exp(clamp(event.deltaY, -25, 25) / 100), plot.posToVal(pixels(event).x, "x"));
-    else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) chart.pan(event.deltaX / plot.over.clientWidth);
-    else return;
-    event.preventDefault();
-    chart.isHeld = true;
-    commitSoon();
-  }, { passive: false });
+  box.addEventListener(
+    "wheel",
+    (event) => {
+      if (event.ctrlKey) chart.zoom(Math.exp(clamp(event.deltaY, -25, 25) / 100), plot.posToVal(pixels(event).x, "x"));
+      else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) chart.pan(event.deltaX / plot.over.clientWidth);
+      else return;
+      event.preventDefault();
+      chart.isHeld = true;
+      commitSoon();
+    },
+    { passive: false },
+  );
 }

@@ -25,11 +25,17 @@ class Marks {
     });
     const names = this.dots.slice(0, MOST_NAMES).map(({ moment }) => {
       const name = marked("flag", moment);
-      name.append(...(withTimes ? [element("time", {}, `${moment.when} `)] : []), element("bdi", { dir: moment.nameDirection }, moment.name));
+      name.append(
+        ...(withTimes ? [element("time", {}, `${moment.when} `)] : []),
+        element("bdi", { dir: moment.nameDirection }, moment.name),
+      );
       return name;
     });
     layer.replaceChildren(...this.dots.map(({ node }) => node).reverse(), ...names); // the strongest dot lies on top
-    const flags = placeFlags(names.map((name, place) => [this.dots[place].x / width, name.offsetWidth / width]), lanes);
+    const flags = placeFlags(
+      names.map((name, place) => [this.dots[place].x / width, name.offsetWidth / width]),
+      lanes,
+    );
     names.forEach((name, place) => {
       if (!flags.has(place)) return name.remove();
       const { moment, x, y } = this.dots[place];

@@ -1,10 +1,15 @@
 // The state of the page, as the end of its address holds it: #s3, #m12, or #since=…&until=…&keyword=…&m12.
 
 const EMPTY_STATE = {
-  since: null, until: null, // the span on the chart, as times; null for all
+  since: null,
+  until: null, // the span on the chart, as times; null for all
   moment: null, // the id of the open one
-  keywords: [], curves: [], limit: null, // the rest of the workbench's question
-  posts: null, search: "", page: 1, // whose posts are open: "moment" or "span"
+  keywords: [],
+  curves: [],
+  limit: null, // the rest of the workbench's question
+  posts: null,
+  search: "",
+  page: 1, // whose posts are open: "moment" or "span"
 };
 const WHOLE_SPAN = { since: null, until: null };
 const spanOf = (panel) => ({ since: panel.start, until: panel.start + panel.width });
@@ -33,7 +38,12 @@ function readAddress(hash, panels) {
 // The fields that say what is summarized and drawn. The workbench sends the same to its server.
 function questionFields({ since, until, keywords, curves, limit }) {
   return [
-    ...(since === null ? [] : [["since", isoTime(since)], ["until", isoTime(until)]]),
+    ...(since === null
+      ? []
+      : [
+          ["since", isoTime(since)],
+          ["until", isoTime(until)],
+        ]),
     ...keywords.map((word) => ["keyword", word]),
     ...curves.map((word) => ["curve", word]),
     ...(limit ? [["moments", limit]] : []),

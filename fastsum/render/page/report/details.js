@@ -23,7 +23,9 @@ function burstTable(bursts) {
 }
 
 function reason({ posts, hours, strength }) {
-  const why = strength ? [", at ", element("b", {}, `${strength.toFixed(1)}×`), " the threshold for a moment."] : [". It was added by hand."];
+  const why = strength
+    ? [", at ", element("b", {}, `${strength.toFixed(1)}×`), " the threshold for a moment."]
+    : [". It was added by hand."];
   return element("p", {}, element("b", {}, count(posts, "post")), ` from ${hours.join(" to ")}`, ...why);
 }
 
@@ -34,14 +36,17 @@ function detailsOf(moment, tools) {
   const { sentences, more, keywords, bursts } = moment;
   // The first sentence stays in the moment's summary line, above its credit.
   const posts = [...sentences, ...more].map((post, place) =>
-    place || !sentences.length ? [quote(post), credit(post, ...tools.forPost(moment, place))] : [credit(post)]);
+    place || !sentences.length ? [quote(post), credit(post, ...tools.forPost(moment, place))] : [credit(post)],
+  );
   const part = (name, items, ...nodes) => (items.length ? [heading(name), ...nodes] : []);
   return element(
-    "div", { className: "behind" },
+    "div",
+    { className: "behind" },
     ...posts.slice(0, sentences.length).flat(),
     ...tools.forMoment(moment),
     ...part("Keywords", keywords, element("p", { className: "keywords" }, ...keywords.map(tools.forKeyword))),
-    heading("Why it was picked"), reason(moment),
+    heading("Why it was picked"),
+    reason(moment),
     ...part("Bursting words", bursts, burstTable(bursts)),
     ...part("More posts", more, ...posts.slice(sentences.length).flat()),
   );

@@ -144,7 +144,9 @@ class Report {
     const { min, max } = this.chart.view;
     const entry = by > 0 ? moments.find(({ x }) => x >= min) : moments.findLast(({ x }) => x <= max);
     const next = this.moment ? moments[moments.indexOf(this.moment) + by] : entry;
-    if (next) this.choose(next);
+    if (!next) return;
+    this.choose(next);
+    byId("spoken").textContent = `${next.when} ${next.name}`;
   }
 
   // Tab leads from the chart to what it shows, however far down the timeline that is, and Shift Tab straight back.
@@ -169,17 +171,23 @@ class Report {
 
   listen() {
     const { chart } = this;
-    const moved = (move) => () => { move(); chart.commit(); };
+    const moved = (move) => () => {
+      move();
+      chart.commit();
+    };
     const [zoomIn, zoomOut] = [0.5, 2].map((factor) => moved(() => chart.zoom(factor)));
     const showAll = () => this.moveTo(WHOLE_SPAN);
     byId("zoom-in").onclick = zoomIn;
     byId("zoom-out").onclick = zoomOut;
     byId("zoom-all").onclick = showAll;
-    byId("stretch").onchange = ({ target }) => (target.value ? this.moveTo(spanOf(this.data.panels[target.value])) : showAll());
+    byId("stretch").onchange = ({ target }) =>
+      target.value ? this.moveTo(spanOf(this.data.panels[target.value])) : showAll();
     byId("chart").onkeydown = (event) => {
       if (event.key === "Tab" && !event.shiftKey) return this.leaveChart(event);
       const arrow = (by) => (event.shiftKey ? moved(() => chart.pan(by / 4)) : () => this.step(by));
-      const action = { ArrowLeft: arrow(-1), ArrowRight: arrow(1), "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: showAll }[event.key];
+      const action = { ArrowLeft: arrow(-1), ArrowRight: arrow(1), "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: showAll }[
+        event.key
+      ];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action();

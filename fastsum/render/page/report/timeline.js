@@ -23,7 +23,11 @@ class Timeline {
       else onToggle(null);
     });
     // The browser opens a moment itself to show a match of its search.
-    this.box.addEventListener("toggle", ({ target }) => target.open && target !== this.opened && onToggle(target.id), true);
+    this.box.addEventListener(
+      "toggle",
+      ({ target }) => target.open && target !== this.opened && onToggle(target.id),
+      true,
+    );
     addEventListener("scroll", () => {
       if (Math.abs(scrollY - this.restingAt) < 2) return;
       this.restingAt = scrollY;
@@ -45,7 +49,9 @@ class Timeline {
   get stretchInSight() {
     if (document.querySelector("header").getBoundingClientRect().bottom > 0) return null;
     const line = this.covered + READING_LINE;
-    const section = [...this.box.querySelectorAll("section")].findLast((node) => node.getBoundingClientRect().top <= line);
+    const section = [...this.box.querySelectorAll("section")].findLast(
+      (node) => node.getBoundingClientRect().top <= line,
+    );
     return section ? Number(section.id.slice(1)) : null;
   }
 
@@ -62,7 +68,9 @@ class Timeline {
 
   // Makes a change without moving what the reader is looking at: `preferred`, or else the first moment on the screen.
   holdStill(change, preferred = this.opened) {
-    const anchor = [preferred, ...this.box.querySelectorAll("details")].find((node) => node?.isConnected && this.isOnScreen(node));
+    const anchor = [preferred, ...this.box.querySelectorAll("details")].find(
+      (node) => node?.isConnected && this.isOnScreen(node),
+    );
     const before = anchor?.getBoundingClientRect().top;
     change();
     const after = anchor && byId(anchor.id)?.getBoundingClientRect().top;

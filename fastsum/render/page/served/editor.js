@@ -1,8 +1,12 @@
 // The buttons that edit a timeline. The server makes and saves each edit, and answers with the new view.
 
 const EDIT_NAMES = {
-  title: "Set the title", drop: "Dropped a moment", merge: "Merged two moments", add: "Added a moment",
-  retitle: "Renamed a moment", quote: "Changed a quote",
+  title: "Set the title",
+  drop: "Dropped a moment",
+  merge: "Merged two moments",
+  add: "Added a moment",
+  retitle: "Renamed a moment",
+  quote: "Changed a quote",
 };
 
 class Editor {
@@ -18,12 +22,19 @@ class Editor {
   }
 
   showLastEdit(action) {
-    Object.assign(byId("undo"), { disabled: !action, title: action ? `Undo: ${EDIT_NAMES[action].toLowerCase()}` : "" });
+    Object.assign(byId("undo"), {
+      disabled: !action,
+      title: action ? `Undo: ${EDIT_NAMES[action].toLowerCase()}` : "",
+    });
   }
 
   // `after` picks the moment to open from the new view, given the ids of the old one.
   async make(change, after) {
-    if (await this.workbench.edit(change, after)) toast(`${EDIT_NAMES[change.action]}. Saved.`, button("Undo", () => this.undo()));
+    if (await this.workbench.edit(change, after))
+      toast(
+        `${EDIT_NAMES[change.action]}. Saved.`,
+        button("Undo", () => this.undo()),
+      );
   }
 
   async undo() {
@@ -44,7 +55,9 @@ class Editor {
   }
 
   quoteButton(moment, post) {
-    return button("Use as the quote", () => this.make({ action: "quote", moment: moment.id, ...post }), { className: "small" });
+    return button("Use as the quote", () => this.make({ action: "quote", moment: moment.id, ...post }), {
+      className: "small",
+    });
   }
 
   addButton(key) {
@@ -65,20 +78,30 @@ class Editor {
   forMoment = (moment) => {
     const { workbench } = this;
     const change = (action) => ({ action, moment: moment.id });
-    const keep = { className: "keep", title: "Show it in every view of this time, also where it is too weak to be found" };
-    return [element(
-      "div", { className: "actions", role: "group", ariaLabel: "Explore or edit this moment" },
-      button("Read its posts", () => workbench.go({ posts: "moment" }), { className: "primary" }),
-      button("Zoom in here", () => workbench.zoomTo(moment)),
-      button("Rename", () => this.askTitle("Title of the moment", moment.title, change("retitle"))),
-      button("Merge with next", () => this.mergeWithNext(moment)),
-      button("Keep", () => this.make(change("add")), keep),
-      button("Drop", () => this.make(change("drop"))),
-    )];
+    const keep = {
+      className: "keep",
+      title: "Show it in every view of this time, also where it is too weak to be found",
+    };
+    return [
+      element(
+        "div",
+        { className: "actions", role: "group", ariaLabel: "Explore or edit this moment" },
+        button("Read its posts", () => workbench.go({ posts: "moment" }), { className: "primary" }),
+        button("Zoom in here", () => workbench.zoomTo(moment)),
+        button("Rename", () => this.askTitle("Title of the moment", moment.title, change("retitle"))),
+        button("Merge with next", () => this.mergeWithNext(moment)),
+        button("Keep", () => this.make(change("add")), keep),
+        button("Drop", () => this.make(change("drop"))),
+      ),
+    ];
   };
 
   forPost = (moment, place) => [this.quoteButton(moment, { place })];
 
   forKeyword = (word) =>
-    element("button", { type: "button", title: "Draw it as a curve", onclick: () => this.workbench.draw([word]) }, element("bdi", {}, word));
+    element(
+      "button",
+      { type: "button", title: "Draw it as a curve", onclick: () => this.workbench.draw([word]) },
+      element("bdi", {}, word),
+    );
 }

@@ -25,13 +25,20 @@ class PostsPanel {
     }
     const owner = state.posts === "moment" ? moment : null;
     const [since, until] = owner?.window ?? [state.since, state.until];
-    const fields = [...questionFields({ ...EMPTY_STATE, since, until, keywords: state.keywords }), ["search", state.search], ["page", state.page]];
+    const fields = [
+      ...questionFields({ ...EMPTY_STATE, since, until, keywords: state.keywords }),
+      ["search", state.search],
+      ["page", state.page],
+    ];
     const asked = JSON.stringify([owner?.id, fields]);
     if (asked === this.asked) return;
     this.asked = asked;
     if (!this.dialog.open) this.open();
     if (byId("search").value.trim() !== state.search) byId("search").value = state.search;
-    byId("posts-title").replaceChildren("Posts", ...(owner ? [" behind ", element("bdi", {}, `“${owner.title || owner.name}”`)] : []));
+    byId("posts-title").replaceChildren(
+      "Posts",
+      ...(owner ? [" behind ", element("bdi", {}, `“${owner.title || owner.name}”`)] : []),
+    );
     const span = owner ? owner.hours.join(" to ") : this.workbench.spanInWords;
     byId("posts-span").textContent = span + (state.keywords.length ? `, with “${state.keywords.join(", ")}”` : "");
     try {
@@ -53,10 +60,14 @@ class PostsPanel {
   fill({ posts, keys, first, total, pages }, { page, search }, owner) {
     const { editor } = this.workbench;
     const tool = (key) => (owner ? editor.quoteButton(owner, { post: key }) : editor.addButton(key));
-    const items = posts.map((post, place) => element("li", {}, highlighted(quote(post), search), credit(post, tool(keys[place]))));
+    const items = posts.map((post, place) =>
+      element("li", {}, highlighted(quote(post), search), credit(post, tool(keys[place]))),
+    );
     byId("post-list").replaceChildren(...items);
     byId("post-list").scrollTop = 0;
-    byId("post-count").value = posts.length ? `${number(first)}–${number(first + posts.length - 1)} of ${count(total, "post")}` : "No posts";
+    byId("post-count").value = posts.length
+      ? `${number(first)}–${number(first + posts.length - 1)} of ${count(total, "post")}`
+      : "No posts";
     byId("earlier-posts").disabled = page <= 1;
     byId("later-posts").disabled = page >= pages;
   }

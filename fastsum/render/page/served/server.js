@@ -4,14 +4,13 @@ const TOKEN = new URLSearchParams(location.search).get("token");
 const TOAST_SECONDS = 8;
 
 // Throws an Error whose message is fit to show.
-async function ask(path, fields, change) {
-  const options = change && { method: "POST", body: JSON.stringify(change), headers: { "Content-Type": "application/json" } };
+async function ask(path, fields, options) {
   const response = await fetch(`${path}?${new URLSearchParams([["token", TOKEN], ...fields])}`, options).catch(() => {
     throw new Error("fastsum does not answer. Is it still running?");
   });
   if (response.ok) return response;
   const { error } = await response.json();
-  throw new Error(error.startsWith("fastsum") ? error : error[0].toUpperCase() + error.slice(1));
+  throw new Error(`That did not work: ${error}.`);
 }
 
 const hideToastSoon = debounced(TOAST_SECONDS * 1000, () => byId("toast").replaceChildren());
@@ -45,7 +44,9 @@ function patch(parent, fresh) {
   });
   const staying = new Set(wanted);
   for (const node of [...parent.children]) if (!staying.has(node)) node.remove();
-  wanted.forEach((node, place) => parent.children[place] === node || parent.insertBefore(node, parent.children[place] ?? null));
+  wanted.forEach(
+    (node, place) => parent.children[place] === node || parent.insertBefore(node, parent.children[place] ?? null),
+  );
 }
 
 class ServedPage extends Report {

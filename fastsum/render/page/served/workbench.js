@@ -13,13 +13,17 @@ class Workbench extends ServedPage {
     this.postsPanel = new PostsPanel(this);
     byId("question").onsubmit = (event) => {
       event.preventDefault();
-      const words = byId("words").value.split(/[,、，،]/).map((word) => word.trim()).filter(Boolean);
+      const words = byId("words")
+        .value.split(/[,、，،]/)
+        .map((word) => word.trim())
+        .filter(Boolean);
       byId("words").value = "";
       if (event.submitter === byId("draw")) this.draw(words);
       else this.go({ keywords: words, moment: null }, { scroll: "start" });
     };
     byId("open-posts").onclick = () => this.go({ posts: "span" });
-    byId("limit").onchange = ({ target }) => this.go({ limit: target.value === String(this.data.usualLimit) ? null : target.value });
+    byId("limit").onchange = ({ target }) =>
+      this.go({ limit: target.value === String(this.data.usualLimit) ? null : target.value });
   }
 
   load(data) {
@@ -114,24 +118,37 @@ class Workbench extends ServedPage {
     const focusedMoment = document.activeElement.closest("#timeline details");
     const place = this.data.moments.indexOf(this.moment);
     const isMade = await this.inTurn(async () => {
-      this.takeIn(await (await ask("edit", new URLSearchParams(question), change)).json());
+      const request = { method: "POST", body: JSON.stringify(change), headers: { "Content-Type": "application/json" } };
+      this.takeIn(await (await ask("edit", new URLSearchParams(question), request)).json());
       this.answered = question;
       return true;
     });
     if (!isMade) return false;
     const moment = after?.(this.data.moments, oldIds) ?? this.moment;
-    await this.go({ moment: moment?.id ?? null, posts: null, search: "", page: 1 }, { scroll: after ? "start" : null, replace: true });
+    await this.go(
+      { moment: moment?.id ?? null, posts: null, search: "", page: 1 },
+      { scroll: after ? "start" : null, replace: true },
+    );
     // The button that was pressed is gone, so the focus goes to the moment that is in its place.
     const nearby = moment ?? this.data.moments[Math.min(place, this.data.moments.length - 1)];
-    if (nearby && (focusedMoment || change.post !== undefined)) byId(nearby.id).firstChild.focus({ preventScroll: !moment });
+    if (nearby && (focusedMoment || change.post !== undefined))
+      byId(nearby.id).firstChild.focus({ preventScroll: !moment });
     return true;
   }
 
   showQuestion() {
     const { since, keywords, curves, limit } = this.state;
-    const chip = (kind, word, className, change) => element(
-      "button", { type: "button", className: `chip ${className}`, ariaLabel: `Remove the ${kind} ${word}`, onclick: () => this.go(change) },
-      element("bdi", {}, word));
+    const chip = (kind, word, className, change) =>
+      element(
+        "button",
+        {
+          type: "button",
+          className: `chip ${className}`,
+          ariaLabel: `Remove the ${kind} ${word}`,
+          onclick: () => this.go(change),
+        },
+        element("bdi", {}, word),
+      );
     const without = (words, word) => words.filter((other) => other !== word);
     byId("chips").replaceChildren(
       ...keywords.map((word) => chip("keyword", word, "keyword", { keywords: without(keywords, word) })),
@@ -139,7 +156,10 @@ class Workbench extends ServedPage {
     );
     const chosen = limit ?? String(this.data.usualLimit);
     const limits = [...new Set([...LIMITS, this.data.usualLimit, Number(chosen) || LIMITS[0]])].sort((a, b) => a - b);
-    byId("limit").replaceChildren(...limits.map((most) => new Option(`Top ${most}`, most)), new Option("All moments", "all"));
+    byId("limit").replaceChildren(
+      ...limits.map((most) => new Option(`Top ${most}`, most)),
+      new Option("All moments", "all"),
+    );
     byId("limit").value = chosen;
     document.body.classList.toggle("narrowed", since !== null || keywords.length > 0 || limit !== null);
   }
