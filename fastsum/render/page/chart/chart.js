@@ -2,6 +2,7 @@
 
 const NARROWEST_VIEW = 120; // seconds
 const MOST_CURVES = 5;
+const LOWEST_CURVE = 8; // times lower than the volume
 const PHONE_WIDTH = 500;
 const MANY_PANELS = 10; // in view, whose lines would run together unless they were thin
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -56,7 +57,10 @@ class VolumeChart {
       ticks: { show: false },
       values: (_, rates) => rates.map(compact.format),
     };
-    const fromZero = { range: (_, min, max) => [0, (max || 1) * 1.05] };
+    const upTo = (max) => [0, (max || 1) * 1.05];
+    // Curves share the volume's scale, unless they would be too low on it to read.
+    const wordsRange = ({ series: [, volume] }, _, max) =>
+      upTo(max * LOWEST_CURVE > volume.max ? Math.max(max, volume.max) : max);
     const steps = { points: { show: false }, paths: uPlot.paths.stepped({ align: 1 }) };
     const curve = (_, place) => ({ ...steps, scale: "words", stroke: colour(`--curve-${place}`) });
     let labels;
@@ -66,7 +70,11 @@ class VolumeChart {
       cursor: { show: false },
       select: { show: false },
       padding: [() => this.lanes * this.laneHeight + 6, () => (this.curves.length ? 0 : 20), 0, 0],
-      scales: { x: { time: false, range: () => [this.view.min, this.view.max] }, y: fromZero, words: fromZero },
+      scales: {
+        x: { time: false, range: () => [this.view.min, this.view.max] },
+        y: { range: (_, min, max) => upTo(max) },
+        words: { range: wordsRange },
+      },
       series: [
         {},
         { ...steps, stroke: colour("--line"), fill: colour("--area") },
@@ -84,7 +92,6 @@ class VolumeChart {
           values: () => [...labels.values()],
         },
         { ...rateAxis, size: 40, grid: { stroke: colour("--rule"), width: 1 } },
-        // A word is in few of the posts, so the curves have a scale of their own, on the right.
         {
           ...rateAxis,
           scale: "words",

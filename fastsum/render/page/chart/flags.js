@@ -1,6 +1,10 @@
 // Room for names above the chart. Pictures get theirs from layout/flags.py, which passes the same tests.
 // A name is [stem, width], as shares of the plot's width. Lane 0 is the highest.
 
+const ALWAYS_NAMED = 5; // the first names get a flag, given a lane each, even if a stem must pass behind it
+const MOST_REARRANGED = 20; // later names take only the room that is left
+const TURNING_POINTS = [0.5, 0.25, 0.75, 0, 1];
+
 const covers = (flag, other) => flag.lane === other.lane && flag.left < other.right && other.left < flag.right;
 
 // Whether the higher one's stem runs through the lower one's name.
@@ -10,13 +14,14 @@ function crosses(flag, other) {
 }
 
 // The flags with one more for each of `places`, or null if one of those does not fit.
-function extended(flags, places, names, lanes, mayCross = false) {
+// A name tries the right of its stem first, unless the stem is before `leftward`.
+function extended(flags, places, names, lanes, { mayCross = false, leftward = 0 } = {}) {
   const more = new Map(flags);
   for (const place of places) {
     const [stem, width] = names[place];
-    // Right of the stem or left of it; a name too wide for either lies over it.
-    const sides = [stem, stem - width].filter((left) => left >= 0 && left + width <= 1);
-    const lefts = sides.length ? sides : [(1 - width) / 2];
+    const sides = stem < leftward ? [stem - width, stem] : [stem, stem - width];
+    const fitting = sides.filter((left) => left >= 0 && left + width <= 1);
+    const lefts = fitting.length ? fitting : [(1 - width) / 2]; // a name too wide for either side lies over its stem
     const choices = [...Array(lanes).keys()].flatMap((lane) =>
       lefts.map((left) => ({ stem, lane, left, right: left + width })),
     );
@@ -30,18 +35,27 @@ function extended(flags, places, names, lanes, mayCross = false) {
   return more;
 }
 
+// All laid out again as stairs, which lead down to some point of the plot, or else up to it.
+function rearranged(places, names, lanes) {
+  for (const sign of [-1, 1]) {
+    for (const point of TURNING_POINTS) {
+      const rank = (place) => sign * Math.abs(names[place][0] - point);
+      const order = [...places].sort((a, b) => rank(a) - rank(b) || a - b);
+      const flags = extended(new Map(), order, names, lanes, { leftward: sign * point });
+      if (flags) return flags;
+    }
+  }
+  return null;
+}
+
 // Flags for the names that fit, by their place in the list. The first ones get the room.
-// As many names as there are lanes always get one, even if a stem must pass behind it.
 function placeFlags(names, lanes) {
-  const fromMiddle = (place) => Math.abs(names[place][0] - 0.5);
   let flags = new Map();
   for (const place of names.keys()) {
-    // Where one more does not fit, all are laid out again as stairs down from the edges.
-    const outermostFirst = [...flags.keys(), place].sort((a, b) => fromMiddle(b) - fromMiddle(a) || a - b);
     flags =
       extended(flags, [place], names, lanes) ||
-      extended(new Map(), outermostFirst, names, lanes) ||
-      (place < lanes && extended(flags, [place], names, lanes, true)) ||
+      (place < MOST_REARRANGED && rearranged([...flags.keys(), place], names, lanes)) ||
+      (place < ALWAYS_NAMED && extended(flags, [place], names, lanes, { mayCross: true })) ||
       flags;
   }
   return flags;
