@@ -33,7 +33,9 @@ def read_posts(
     inputs, assembler = expand(source), Assembler(options, log)
     hidden = [path for path in inputs if isinstance(path, Path) and path.name.startswith(".")]
     if 0 < len(hidden) < len(inputs):
-        log.notify(f"passed over {listing(map(str, hidden))}: a hidden file is read only if it is named alone")
+        log.notify(
+            f"passed over {listing(path.name for path in hidden)}: a hidden file is read only if it is named alone"
+        )
         inputs = [path for path in inputs if path not in hidden]
     progress, before = _Progress(inputs, log), log.skipped.copy()
     found, passed_over = False, []

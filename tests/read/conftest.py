@@ -13,6 +13,7 @@ class Result:
     batches: list = field(default_factory=list)
     notices: list = field(default_factory=list)
     skipped: dict = field(default_factory=dict)
+    log: ReadLog = None
 
     def column(self, name):
         found = []
@@ -43,7 +44,7 @@ def read(tmp_path):
             (tmp_path / "posts").write_bytes(source.encode() if isinstance(source, str) else source)
             source = tmp_path / "posts"
         result = Result()
-        log = ReadLog(result.notices.append)
+        log = result.log = ReadLog(result.notices.append)
         result.batches = list(reader(source, ReadOptions(**options), log))
         result.skipped = dict(log.skipped)
         return result

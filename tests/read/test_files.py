@@ -13,8 +13,11 @@ import pyarrow.feather
 import pyarrow.parquet
 import pytest
 
+from fastsum import simulate
+from fastsum.cli.main import main
 from fastsum.errors import InputError
 from fastsum.read import ReadLog, ReadOptions, expand, plain_text, read_posts
+from fastsum.read.formats.json_fields import query
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -197,3 +200,50 @@ def test_reading_imports_neither_pandas_nor_numba(tmp_path):
         assert not {"pandas", "numba"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
+
+
+def test_a_folder_passes_over_no_posts_in_silence(read, tmp_path):
+    files = {name: SMALL.replace("a goal", name) for name in ("_b.csv", "a.csv", "notes.csv", ".hidden.csv")}
+    files |= {"chat.log": "[2024-03-16 19:55:04] ann: chat.log\n", "notes.txt": "remember the milk", "_SUCCESS": ""}
+    result = read(write_all(tmp_path, files))
+    assert result.texts == ["_b.csv", "a.csv", "chat.log", "notes.csv"]
+    assert [".hidden.csv" in result.said, "notes.txt" in result.said, "_SUCCESS" in result.said] == [True, True, False]
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "summary.json"])
+def test_a_summary_in_the_folder_does_not_change_the_next(tmp_path, name):
+    pyarrow.parquet.write_table(simulate(3000).posts, tmp_path / "match.parquet")
+    written = []
+    for _ in range(2):
+        assert main(["summarize", str(tmp_path), "-o", str(tmp_path / name)]) == 0
+        written.append((tmp_path / name).read_bytes())
+    assert written[0] == written[1]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda posts: ("time,text\n" + "".join(f'{post["time"]},"{post["text"]}"\n' for post in posts)).encode(),
+        lambda posts: gzip.compress("\n".join(map(json.dumps, posts)).encode()),
+        lambda posts: json.dumps({"results": posts}, indent=1).encode(),
+        lambda posts: parquet_of(posts),
+    ],
+)
+def test_small_files_are_read_together_and_keep_their_origin(read, tmp_path, write):
+    for file in range(30):
+        texts = ["" if (file, i) == (17, 1) else f"{file}\n{i}" for i in range(3)]
+        (tmp_path / f"part-{file}").write_bytes(write([{"time": 1710618904, "text": text} for text in texts]))
+    result = read(tmp_path)
+    origins = [batch.origin for batch in result.batches for _ in batch.time]
+    assert origins == [int(text.split()[0]) for text in result.texts]
+    assert (len(origins), result.skipped) == (89, {"no_text": 1})
+    assert f"of {tmp_path / 'part-17'})" in result.said
+
+
+def parquet_of(posts):
+    pyarrow.parquet.write_table(pa.Table.from_pylist(posts), content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_duckdb_has_no_folder_to_spill_into():
+    assert query("SELECT current_setting('temp_directory') FROM input", one=pa.array([1])).to_pylist() == [""]

@@ -128,3 +128,10 @@ def test_a_slow_iterable_gives_empty_batches_and_its_own_errors():
     items.put(None)
     with pytest.raises(ConnectionResetError):
         list(batches)
+
+
+def test_tail_waits_for_a_file_to_appear(tmp_path):
+    with closing(read_live(tmp_path / "later.jsonl", ReadOptions(), ReadLog(), tail=True)) as batches:
+        assert until_silent(batches) == []
+        (tmp_path / "later.jsonl").write_bytes(line("one"))
+        assert wait_for(batches, 1) == ["one"]

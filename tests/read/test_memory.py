@@ -98,3 +98,15 @@ def test_a_bad_post_among_objects_is_counted(read):
 def test_refusals(read, source, cause):
     with pytest.raises(InputError, match=cause):
         read(source)
+
+
+@pytest.mark.parametrize("source", [lambda frame: [frame, frame], lambda frame: iter([frame[:0], frame, frame])])
+@pytest.mark.parametrize("library", [pd, pl])
+def test_several_frames(read, library, source):
+    assert read(source(library.DataFrame(COLUMNS))).column("text") == TEXTS * 2
+
+
+@pytest.mark.parametrize("column", [pd.Series(TEXTS), pl.Series(TEXTS), pa.chunked_array([TEXTS])])
+def test_a_lone_column_is_refused(read, column):
+    with pytest.raises(InputError, match="one column"):
+        read(column)

@@ -52,3 +52,24 @@ def test_real_recordings_need_no_options(path):
     assert not log.skipped["unreadable"] + log.skipped["no_time"]
     if path.name.startswith("football"):
         assert all(batch.id is None for batch in batches)
+
+
+EXPORTS = json.loads((SHARED / "exports/expected.json").read_text(encoding="utf-8")) if FORMATS.is_dir() else {}
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_each_export_gives_its_stated_result(name, capfd):
+    stated = EXPORTS[name]
+    status = main(["posts", str(SHARED / "exports" / name), *stated.get("options", [])])
+    out, err = capfd.readouterr()
+    assert status == 2 * ("refused" in stated), err
+    found = sorted(map(json.loads, out.splitlines()), key=lambda post: datetime.fromisoformat(post["time"]))
+    for post, expected in zip(found, stated.get("posts", []), strict=True):
+        text = " ".join(post["text"].split())
+        post |= {
+            "time": post["time"][:19] + "Z",
+            "text": text,
+            "holds": [p for p in expected.get("holds", ()) if p in text],
+        }
+        expected |= {"text": " ".join(expected.get("text", text).split())}
+        assert {key: post[key] for key in expected} == expected

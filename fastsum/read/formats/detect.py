@@ -30,13 +30,15 @@ _PRIVATE = {
     ),
     f"{_MESSAGES} From Telegram, export one public group or channel.": (
         rb'\s*\{(?:[^{]*"type": ?"(?:personal_chat|bot_chat|saved_messages|private_\w+)"[^{]*"messages"'
-        rb'|[^{]*"(?:personal_information|contacts|frequent_contacts|chats)": ?\{\s*"(?:user_id|about|list)")'
+        rb'|[^{]*"(?:personal_information|\w*contacts|chats)": ?\{\s*"(?:user_id|about|list)")'
     ),
     f"{_MESSAGES} From Discord, export a server's channel.": (
         rb'\s*\{\s*"guild"[^\[]*"type": ?"(?:Direct\w*Chat|GuildPrivateThread)"'
     ),
     f"{_MESSAGES} Messenger and Instagram chats are not supported.": rb'\s*\{\s*"participants"[\s\S]*"sender_?[nN]ame"',
-    f"{_MESSAGES} WhatsApp chats are not supported.": rb"\W*\d+[/.]\d+[/.]\d+, \d+:\d\d(?::\d\d)?(?:\W+[APap]\W?[Mm]\W?)?(?:\] | - )",
+    f"{_MESSAGES} WhatsApp chats are not supported.": (
+        rb"\W*\d+[/.]\d+[/.]\d+, \d+:\d\d(?::\d\d)?(?:\W+[APap]\W?[Mm]\W?)?(?:\] | - )"
+    ),
 }
 
 
@@ -63,7 +65,10 @@ def read_text(file: File, options: ReadOptions, *, live: bool = False) -> Iterat
                 break
             except NoPostsError:
                 if complete:
+                    _check_encoding(head, NoPostsError)
                     raise
+        if not live:
+            _check_encoding(head, InputError)
         yield from chunks
         if file.damage and blocks.pending:
             yield Chunk(1, skipped={"unreadable": np.zeros(1, np.int64)})
@@ -71,8 +76,6 @@ def read_text(file: File, options: ReadOptions, *, live: bool = False) -> Iterat
 
 def _start(file: File, blocks: Blocks, head: bytes, options: ReadOptions, complete: bool) -> Iterator[Chunk]:
     refuse_private(head)
-    if not blocks.live:
-        check_encoding(head)
     if is_json(head) and (complete or head.strip() != b"{"):
         return _read_json(blocks, head, options, file.companion)
     if is_chat_log(head) and (complete or head.count(b"\n") > 2):
@@ -113,14 +116,12 @@ def _read_json(blocks: Blocks, head: bytes, options: ReadOptions, companion: byt
     reader.finish()
 
 
-def check_encoding(head: bytes) -> None:
+def _check_encoding(head: bytes, error: type[InputError]) -> None:
     """A stray bad byte costs one row. A file in another encoding would lose every post with an accent."""
     if head.count(0, 0, 1000) * 5 > min(len(head), 1000):
-        raise NoPostsError("it is not UTF-8 text. If it is text, name its encoding, as in --encoding utf-16-le.")
+        raise error("it is not UTF-8 text. If it is text, name its encoding, as in --encoding utf-16-le.")
     lines = head.decode(errors="surrogateescape").splitlines()
     accented = [line for line in lines if not line.isascii()]
     bad = sum(bool(re.search("[\udc80-\udcff]", line)) for line in accented)
     if bad > max(2, len(lines) // 20, len(accented) // 2):
-        raise (NoPostsError if 0 in head else InputError)(
-            "it is not UTF-8 text. Name its encoding, as in --encoding cp1252 for Excel on Windows."
-        )
+        raise error("it is not UTF-8 text. Name its encoding, as in --encoding cp1252 for Excel on Windows.")

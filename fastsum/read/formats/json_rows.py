@@ -191,7 +191,8 @@ class JsonReader:
         most_doubt = min(self._most_doubt, min((one.doubt for _, one in found), default=0))
         kinds = defaultdict(list)
         for number, one in found:
-            if one.doubt > most_doubt or not self.has_posts:
+            # In a list, an object with a post's names is one, even if it lacks the marks that its neighbours have.
+            if not self.has_posts or (one.doubt > most_doubt and (one.doubt, one.within) != (NAMED, None)):
                 skipped["not_post"].append(number)
             else:
                 kinds[one.kind].append((number, one.post))

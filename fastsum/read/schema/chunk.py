@@ -14,7 +14,7 @@ from fastsum.read.strings import matches, without_empty
 # A flag is set by a yes, or by what can be a reference to another post. No list could hold every way of saying no.
 _YES = "true|t|yes|y|x|on|ja|wahr|waar|oui|vrai|s[iíì]|sim|verdadero|verdadeiro|vero|tak|prawda|да|истина|是|はい"
 _REFERENCE = r"[^-#]*[a-z].*[1-9].*|[^-#]*[1-9].*|@\w.*|\[\s*['{\"].*|[a-z]+://.*|[\w.-]{20,}"
-_SET = rf"\s*({_YES}|retweet|repost|rt|reply|protected|private)\s*|{_REFERENCE}"
+_SET = rf"({_YES}|retweet|repost|rt|reply|protected|private)\.?|{_REFERENCE}"
 _NO_REFERENCE = r"^(t3_|Err:)"  # a Reddit comment whose parent is the thread answers nobody; LibreOffice's errors
 
 
@@ -72,7 +72,7 @@ class Chunk:
         if pa.types.is_boolean(column.type) and not flag.operator:
             return is_true(column)
         coded = without_empty(column).dictionary_encode("encode")  # flags have few distinct values
-        pattern = f"(?is)^(?:{flag.operand if flag.operator else _SET})$"
+        pattern = rf"(?is)^\s*(?:{flag.operand if flag.operator else _SET})\s*$"
         found = matches(coded.dictionary, pattern)
         if flag.operator == "!~":
             found = is_valid(coded.dictionary) & ~found

@@ -113,7 +113,7 @@ def _column(sample: Sample, wanted: str) -> str:
 def _equals(name: str, values: list[str]) -> Rule:
     """A whole number matches itself as a float too."""
     escaped = (re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", value) + r"(\.0+)?" * value.isdigit() for value in values)
-    return Rule((name,), "~", rf"\s*({'|'.join(escaped)})\s*")
+    return Rule((name,), "~", "|".join(escaped))
 
 
 def _is_count(name: str, cells: list[str]) -> bool:

@@ -107,7 +107,7 @@ def _without_times(shape: Shape, sample: Sample, columns: list[str], chosen: str
         return replace(shape, time=(), tweet_id_time=shape.id, platform="twitter")
     for name in usual:
         cells = filled(sample[name])
-        is_early = any(map(_EARLY_OFFSET.fullmatch, cells)) and not any(map(is_date, cells))
+        is_early = any(map(_EARLY_OFFSET.fullmatch, sample[name])) and not any(map(is_date, cells))
         if mostly(cells, OFFSET.fullmatch, 0.9) and (is_early or field(name) in shape.offset):
             return replace(shape, time=(), offset=(field(name),))
     if shape.offset and not chosen:
