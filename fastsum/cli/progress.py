@@ -8,15 +8,18 @@ from typing import Any, Self
 from fastsum.cli.notices import notify
 from fastsum.job.observer import Observer
 
-PATIENCE_SECONDS = 1.5
+PATIENCE_SECONDS = 1.5  # before a bar appears
 PLAIN_SECONDS = 10.0  # between lines, where standard error is not a terminal
 
 
 class Terminal(Observer):
+    """Shows progress until its `with` block ends, and notices at any time."""
+
     def __init__(self) -> None:
         self._on_screen = sys.stderr.isatty()
         self._due = time.monotonic() + (PATIENCE_SECONDS if self._on_screen else PLAIN_SECONDS)
         self._bar: Any = None
+        self._has_compiled = False
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -28,11 +31,16 @@ class Terminal(Observer):
             self._hide()
 
     def notify(self, message: str) -> None:
-        if message.startswith("the data: "):  # the columns of a simulated match are no news
+        if message.startswith("the data: "):  # the command line's only posts in memory are simulated: no news
             return
         with self._lock:
             self._hide()
             notify(message)
+
+    def compiling(self) -> None:
+        if not self._has_compiled:  # a command may start several runs, each of which compiles a little
+            self._has_compiled = True
+            super().compiling()
 
     def progress(self, stage: str, done: int, total: int | None) -> None:
         with self._lock:
