@@ -25,7 +25,14 @@ class Part(NamedTuple):
 USERS_DETECTOR = Part("", flagged_posts=True)
 USERS_RANKER = Part("")
 DETECTORS = {
-    "bursts": Part("fastsum.moments.bursts", all_posts=True, flagged_posts=True),
+    "bursts": Part(
+        "fastsum.moments.bursts",
+        all_posts=True,
+        flagged_posts=True,
+        sample_rate=160,
+        repost_rate=20,
+        margins=Margins(4000, 2000),
+    ),
     "spikes": Part("fastsum.moments.papers.spikes"),
     "peaks": Part("fastsum.moments.papers.peaks"),
     "interval": Part("fastsum.moments.interval"),
@@ -48,7 +55,7 @@ class Recipe(NamedTuple):
 
 
 METHODS = {
-    "bursts": Recipe("bursts", ("repost", "spam", "copy", "language"), "coverage", 3),
+    "bursts": Recipe("bursts", ("spam", "copy", "language"), "coverage", 3),
     "nichols": Recipe("spikes", ("spam", "reply", "link", "language"), "phrase-graph", 3),
     "ltc": Recipe("peaks", ("repost", "link", "mention", "language", "repeated"), "centroid", 2),
 }

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
@@ -116,15 +116,19 @@ def _first_tellers(
     return [tellers.get(place) for place in range(len(events))]
 
 
-def _places_told(moment: Moment, events: Sequence[KnownEvent], sentences: int = SENTENCES_READ) -> list[int]:
-    text = _without_accents(" ".join(s.text[:CHARACTERS_READ] for s in moment.sentences[:sentences]))
+def patterns_matched(text: str, event: KnownEvent) -> Iterator[bool]:
+    text = _without_accents(text)
     # An ASCII pattern is matched on the ASCII alone, so that an emoji or a curly quote does not come between words.
     ascii_text = text.encode("ascii", "ignore").decode()
+    return (bool(_compile(word).search(ascii_text if word.isascii() else text)) for word in event.words)
+
+
+def _places_told(moment: Moment, events: Sequence[KnownEvent], sentences: int = SENTENCES_READ) -> list[int]:
+    text = " ".join(sentence.text[:CHARACTERS_READ] for sentence in moment.sentences[:sentences])
     return [
         place
         for place, event in enumerate(events)
-        if is_on_time(moment.time, event.time, event.early_s, event.late_s)
-        and all(_compile(word).search(ascii_text if word.isascii() else text) for word in event.words)
+        if is_on_time(moment.time, event.time, event.early_s, event.late_s) and all(patterns_matched(text, event))
     ]
 
 

@@ -14,22 +14,25 @@ from fastsum.kernels.arrays import Bools
 from fastsum.methods import DETECTORS, KEYWORD_FILTER, METHODS, RANKERS, USERS_DETECTOR, USERS_RANKER, Part
 from fastsum.moments.slices import Detector, Event, Slice
 from fastsum.sentences.credits import quote
-from fastsum.sentences.extras import label_of, more_posts
+from fastsum.sentences.labels import label_of
+from fastsum.sentences.naming import names_of
 from fastsum.sentences.narrowing import Corpus, narrow
-from fastsum.sentences.profile import profiles
+from fastsum.sentences.spans import Span
+from fastsum.sentences.support import support_of
 from fastsum.sentences.windows import Ranker, Scene, Window
 from fastsum.settings import Settings
 from fastsum.store import Store
 from fastsum.store.flags import KIND_FLAGS, REPOST
 from fastsum.store.sampling import Sampling
-from fastsum.summary import Moment, Sentence
+from fastsum.summary import Moment
+from fastsum.text.cleaning import readable
 from fastsum.text.language.detectors import choose_detector
 from fastsum.text.lexicon import shared_lexicon
 from fastsum.text.noise.filters import sift
 from fastsum.text.posts import Posts
 from fastsum.text.terms import load_terms
 
-Quotes = tuple[Sentence, ...]
+MORE_POSTS, MORE_TOKENS = 4, 60
 
 
 def _find(
@@ -90,34 +93,45 @@ class Method:
 
     def moments(self, scene: Scene, sizes: list[int], stretch: int = 0) -> list[Moment]:
         """`sizes` are the events' numbers of posts. An event for which no sentence is left is no moment."""
+        numbers = range(len(scene.events))
+        scene.narrowed = [narrow(scene, number, self.keyword_filter, self.corpus) for number in numbers]
         told, said = [], []
-        for number in range(len(scene.events)):
-            window = Window(scene, number, narrow(scene, number, self.keyword_filter, self.corpus), self.wanted)
+        for number in sorted(numbers, key=lambda number: -scene.events[number].strength):  # who has first choice
+            window = Window(scene, number, scene.narrowed[number], self.wanted)
             if spans := list(islice(self.rank(window), self.wanted)) if len(window.rows) else []:
-                more = more_posts(window, [span.post for span in spans])
+                names = names_of(window, spans[0])
+                more = _more_posts(scene.posts, names.typical, spans)
                 said += [*((span.post, window.text(span)) for span in spans), *more]
-                told.append((window, len(spans), len(more)))
+                told.append((window, spans, names, len(more)))
         quotes = iter(quote(scene.posts, said))  # all at once, since each call on Arrow has a fixed cost
-        return [
-            _moment(
-                window, tuple(islice(quotes, sentences)), tuple(islice(quotes, others)), sizes[window.number], stretch
+        moments = {
+            window.number: Moment(
+                *map(to_datetime, window.event[:3]),
+                posts=sizes[window.number],
+                stretch=stretch,
+                strength=round(float(window.event.strength), 2),
+                title=names.title,
+                keywords=tuple(burst.word for burst in names.bursts),
+                bursts=names.bursts,
+                label=label_of(window, spans),
+                support=support_of(window, spans[0]),
+                sentences=tuple(islice(quotes, len(spans))),
+                more=tuple(islice(quotes, others)),
             )
-            for window, sentences, others in told
-        ]
+            for window, spans, names, others in told
+        }
+        return [moments[number] for number in sorted(moments)]
 
 
-def _moment(window: Window, sentences: Quotes, more: Quotes, posts: int, stretch: int) -> Moment:
-    event, bursts = window.event, window.scene.shared(profiles)[window.number].bursts
-    return Moment(
-        time=to_datetime(event.time),
-        start=to_datetime(event.start),
-        end=to_datetime(event.end),
-        posts=posts,
-        stretch=stretch,
-        strength=round(float(event.strength), 2),
-        keywords=tuple(burst.word for burst in bursts),
-        sentences=sentences,
-        label=label_of(window),
-        bursts=bursts,
-        more=more,
-    )
+def _more_posts(posts: Posts, typical: list[int], shown: list[Span]) -> list[tuple[int, str]]:
+    """A few of a moment's best posts that are not quoted, each with its whole text."""
+    repeats, sizes = {posts.fingerprint.item(span.post) for span in shown}, posts.tokens.firsts
+    others = [
+        post
+        for post in typical
+        if posts.fingerprint.item(post) not in repeats and sizes.item(post + 1) - sizes.item(post) <= MORE_TOKENS
+    ]
+    return [
+        (post, readable(posts.texts.encoded(post).decode(), posts.reposts.item(post)))
+        for post in sorted(others[:MORE_POSTS])
+    ]

@@ -14,7 +14,7 @@ from fastsum.job.request import Request
 from fastsum.kernels.arrays import Bools
 from fastsum.moments.slices import Slice
 from fastsum.moments.stretches import DAY, Period, find_stretches
-from fastsum.sentences.extras import topic_of
+from fastsum.sentences.naming.headings import headings, topic_of
 from fastsum.sentences.windows import Scene
 from fastsum.store import Store
 from fastsum.store.census import Census
@@ -22,7 +22,6 @@ from fastsum.summary import Counts, Moment, Stretch, Summary
 from fastsum.summary.editing import checked_title
 
 TOKENIZING = "Tokenize"  # the name of that stage
-HEADING_WORDS = 3
 # A stretch's volume is counted in the shortest of these steps of minutes that leaves it neither long nor ragged.
 STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, DAY, 7 * DAY, 30 * DAY, 365 * DAY)
 MOST_STEPS, ENOUGH_STEPS = 3000, 600
@@ -79,12 +78,10 @@ def summary_of(request: Request, store: Store, method: Method, results: Iterable
         topics[told.stretch].update(told.topic)
         dropped.update(told.dropped)
     languages = {told.stretch: told.language for told in results if told.language}
-    common = Counter(word.lower() for topic in topics for word in topic)
     stretches = tuple(
-        _stretch(span, int(census.within(*span).posts.sum()), volume.within(*span), _heading(topic, common, len(spans)))
-        for span, topic in zip(spans, topics, strict=True)
+        replace(_stretch(span, census, volume), title=title, keywords=keywords, language=languages.get(number))
+        for number, (span, (title, keywords)) in enumerate(zip(spans, headings(topics), strict=True))
     )
-    stretches = tuple(replace(one, language=languages.get(number)) for number, one in enumerate(stretches))
     held = int(census.posts.sum())
     dropped["outside_stretches"] += held - sum(stretch.posts for stretch in stretches)
     moments = tuple(moment for told in results for moment in told.moments)
@@ -103,17 +100,11 @@ def summary_of(request: Request, store: Store, method: Method, results: Iterable
     return summary.strongest(request.settings.moments) if request.settings.moments else summary
 
 
-def _heading(topic: Counter[str], common: Counter[str], stretches: int) -> tuple[str, ...]:
-    """Its top hashtags or, where it has few, its top names; but not those that most stretches share."""
-    words = list({word.lower(): word for word in sorted(topic, key=lambda word: (-topic[word], word))}.values())
-    own = [word for word in words if stretches < 3 or 2 * common[word.lower()] <= stretches]
-    return tuple((own or words)[:HEADING_WORDS])
-
-
-def _stretch(span: Period, posts: int, volume: Census, keywords: tuple[str, ...]) -> Stretch:
+def _stretch(span: Period, census: Census, volume: Census) -> Stretch:
+    posts, volume = int(census.within(*span).posts.sum()), volume.within(*span)
     most = np.clip(volume.posts.sum() // STEP_POSTS, ENOUGH_STEPS, MOST_STEPS)
     minutes = next((step for step in STEPS if span.end - span.first <= step * most), STEPS[-1])
     minutes = max(minutes, min(int(np.gcd.reduce(np.diff(volume.minutes))), DAY))  # times may be given to the hour
     steps = np.bincount((volume.minutes - span.first) // minutes, volume.posts).astype(np.int64)
     start, end = (to_datetime(edge * MINUTE) for edge in span)
-    return Stretch(start, end, posts, minutes * 60, tuple(steps.tolist()), keywords)
+    return Stretch(start, end, posts, minutes * 60, tuple(steps.tolist()))

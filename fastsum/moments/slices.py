@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from time import thread_time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,9 @@ class Event(NamedTuple):
     time: int
     start: int
     end: int
-    strength: float = 1.0  # a multiple of the detector's threshold
+    strength: float = 1.0  # from 1 up: a multiple of the detector's threshold
     sure: int = 0  # live: when later posts can no longer change it, if not at `end`
+    found: Any = None  # the default detector's (Stream, Focus), which tells a ranker what the moment is about
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Slice:
     language_detector: LanguageDetector = field(default=NO_DETECTOR, repr=False)
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
     after: int = 0  # live: the moments that were sure by this time have been reported
-    strongest: float = 0.0  # live: of the moments reported so far
+    memory: dict[str, Any] = field(default_factory=dict)  # live: whatever the detector keeps from step to step
     loading_seconds: float = 0.0
 
     def minute(self, index: int) -> int:
@@ -108,13 +109,6 @@ class Slice:
         """Of all its posts, tokenized or not: those of each event, and those in the core with each flag value."""
         selections = self._select(np.array([self.start]), np.array([self.end]))
         return count_posts(selections, [(event.start, event.end) for event in events], *self.core)
-
-    def standing_for(self, starts: Int64s, width: int, loaded: Int64s) -> Float64s:
-        """How many posts the loaded ones in each bin stand for, given sampling and what the platform withheld."""
-        time, withheld = self.store.withheld.T
-        inside = (time >= starts[0]) & (time < starts[-1] + width)
-        held_back = np.bincount((time[inside] - starts[0]) // width, withheld[inside], len(starts))
-        return loaded * self._chances.weights(starts) + held_back
 
     @cached_property
     def _chances(self) -> Chances:

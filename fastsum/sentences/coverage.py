@@ -1,144 +1,89 @@
-"""The default ranker: clean sentences that, between them, cover the words that set the moment apart."""
+"""The default ranker: the passage most likely to say what happened, and then those that add to it."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Ints
-from fastsum.kernels.jit import kernel, step
-from fastsum.sentences.profile import profiles
+from fastsum.kernels.arrays import Float32s
+from fastsum.models.network import as_rows, predict
+from fastsum.sentences.passages import Passages, find_passages
+from fastsum.sentences.profiles import Profiles, profiles
 from fastsum.sentences.spans import Span
+from fastsum.sentences.support import support_of
 from fastsum.sentences.windows import Scene, Window
-from fastsum.sentences.worth import Worth, enter, leave, worth_of_post, worth_of_tokens
-from fastsum.text.content import Content
-from fastsum.text.tokenizer import marks as m
-from fastsum.text.tokenizer.tokens import Tokens
 
-TOLD_WORTH = 0.08  # of a word that an earlier sentence had
-LEAST_SHARE = 0.1  # of the first sentence's score, below which another adds nothing
-NEAR_REPEAT = 0.6  # of the content words of the shorter of two sentences
-MOST_REJECTS = 30
-MOST_SENTENCES = 3
-MOST_WORDS = 36
-EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a sentence
+# An editor's choices, which the labels cannot teach, since a joke that names the event scores as well as a report.
+GRADE_POWER = 0.75  # how much reading well counts beside saying the right things
+LEAST_SHARE = 0.15  # of the first sentence's score, below which another is not worth its line
+LEAST_NEWS = 0.05  # the share of a later sentence's worth that must be untold
+SAME_EVENT = 0.3  # of the best keyword's worth, which a later sentence must share with the first or the anchor
+NEAR_REPEAT = 0.7  # of the content words of a later sentence, which an earlier one may not have
+AGREED, RIVALS = 3, 6  # a lone claim gives way to one of the next few passages that so many people made
+
 # Each branch opens with one of a few signs, which lets the search skip all other characters.
-_FLAW = re.compile(r"[\[\]{}<>•|*\ufffd]|RT\b(?<!\w..)|MT @|@(?<=via @)|# |Â|Ã[^a-zA-Z]|â€|…$|\.\.\.$")
+_FLAW = re.compile(r"[\[\]{}<>•|\ufffd]|RT\b(?<!\w..)|MT @|@(?<=via @)|# |Â|Ã[^a-zA-Z]|â€|…$|\.\.\.$")
 
 
-@step
-def _quality(tokens: Tokens, post: int, first: int, end: int) -> float:
-    """From 0 to 1: how well these tokens would read as a line in a report."""
-    seen = words = shouted = stops = tags = extras = sentences = verbs = numbers = titled = 0
-    for token in range(first, end):
-        mark = tokens.marks[token]
-        seen |= mark if token > first else mark & ~m.LINE
-        words += mark & (m.NOT_PROSE | m.NUMBER | m.HASHTAG) == 0
-        shouted += mark & (m.SHOUTED | m.HASHTAG) == m.SHOUTED
-        titled += mark & (m.CAPITAL | m.SHOUTED | m.HASHTAG | m.OPENS) == m.CAPITAL
-        stops += mark & m.STOP != 0
-        tags += mark & m.HASHTAG != 0
-        extras += mark & (m.MENTION | m.SYMBOL | m.FOREIGN) != 0
-        numbers += mark & (m.NUMBER | m.SCORE) == m.NUMBER
-        sentences += mark & m.OPENS != 0 and token > first
-        verbs += mark & (m.VERB | m.CAPITAL | m.HASHTAG) == m.VERB
-    if seen & (m.LINK | m.LINE) or words == 0:
-        return 0.0
-    opening, last = tokens.marks[first], tokens.marks[end - 1]
-    quality = min(1.0, words / 6) / (1 + 0.04 * max(0, end - first - 12))
-    quality *= 0.85**sentences * 0.9**tags * 0.7**extras * 0.92**numbers * (1 - 0.6 * max(0, shouted - 1) / words)
-    quality *= 1.0 if stops else 0.6
-    quality *= 0.7 ** max(0, titled - max(4, words // 2))  # a list of names, or of trending topics
-    quality *= 1.0 if verbs else 0.75
-    quality *= 1.0 if opening & (m.CAPITAL | m.NUMBER | m.HASHTAG) else 0.85
-    quality *= 1.0 if opening & m.OPENS else 0.9 if opening & m.CAPITAL else 0.6
-    quality *= 0.1 if seen & m.ABUSE else 1.0
-    quality *= 0.6 if seen & m.ASKS else 1.0
-    quality *= 0.7 if seen & m.UNREAL else 1.0
-    quality *= 0.75 if seen & m.PERSONAL else 1.0
-    quality *= 0.85 if seen & m.OPINION else 1.0
-    quality *= 0.85 if seen & m.TRAILS else 1.0
-    after = tokens.marks[end] if end < tokens.firsts[post + 1] else m.OPENS
-    cut_off = last & m.TRAILS and (after & m.LINK or end == tokens.firsts[post + 1])
-    if cut_off or last & m.DANGLING or (last & m.STOP and not after & m.OPENS):
-        quality *= 0.1
-    elif not after & m.OPENS:  # what was taken off may have been part of it, or a link may have cut it short
-        quality *= 0.5 if after & m.LINK or last & m.NUMBER else 0.85
-    quality *= 0.8 if tokens.post_marks[post] & m.LINK else 1.0  # headlines and adverts
-    return quality
+class Scored(NamedTuple):
+    passages: Passages
+    scores: Float32s
+    edges: list[int]  # moment m has the passages from edges[m] to edges[m + 1]
 
 
-@step
-def _is_label(mark: int, following: int) -> bool:
-    """Whether a token at the start of a sentence stands before it. In "#USA scores" the hashtag is the subject."""
-    return mark & m.NOT_PROSE != 0 or (mark & m.HASHTAG != 0 and following & (m.CAPITAL | EDGE | m.OPENS) != 0)
+def score_passages(profiles: Profiles, passages: Passages) -> Scored:
+    tells = predict(profiles.stream.model.networks["passage"], as_rows(passages.features))
+    edges = passages.moment.searchsorted(np.arange(len(profiles.best) + 1)).tolist()
+    return Scored(passages, tells * passages.grade**GRADE_POWER, edges)
 
 
-@kernel
-def best_span(tokens: Tokens, content: Content, rows: Ints, spent: Ints, worth: Worth) -> tuple[float, int, int, int]:
-    """Of all runs of up to MOST_SENTENCES sentences, that with most worth times quality: (score, row, first, end)."""
-    ids, marks = tokens.ids, tokens.marks
-    best = (0.0, 0, 0, 0)
-    enter(worth)
-    for row in range(len(rows)):
-        post = rows[row]
-        start, stop = tokens.firsts[post], tokens.firsts[post + 1]
-        if worth_of_post(worth, content, post) <= best[0] or spent[row]:
-            continue
-        for opening in range(start, stop):
-            if not marks[opening] & m.OPENS:
-                continue
-            first = opening
-            while first < stop - 1 and _is_label(marks[first], marks[first + 1]):
-                first += 1
-            sentences = 0
-            for closing in range(first + 1, min(stop, first + MOST_WORDS) + 1):
-                if closing < stop and not marks[closing] & m.OPENS:
-                    continue
-                end = closing
-                while end > first and marks[end - 1] & EDGE:
-                    end -= 1
-                score = worth_of_tokens(worth, ids, first, end)
-                if score > best[0]:
-                    score *= _quality(tokens, post, first, end)
-                    if score > best[0]:
-                        best = (score, row, first, end)
-                sentences += 1
-                if sentences == MOST_SENTENCES:
-                    break
-    leave(worth)
-    return best
+def _scored(scene: Scene) -> Scored:
+    return score_passages(scene.shared(profiles), find_passages(scene.shared(profiles)))
 
 
 def rank(window: Window) -> Iterator[Span]:
-    scene, posts = window.scene, window.scene.posts
-    profile, stems = scene.shared(profiles)[window.number], scene.shared(_stems)[window.number]
-    worth, spent = profile.first, np.zeros(len(window.rows), np.uint8)
-    chosen: list[set[int]] = []
-    least = 0.0
-    for _ in range(window.wanted + MOST_REJECTS):
-        score, row, first, end = best_span(posts.tokens, posts.content, window.rows, spent, worth)
-        if score <= least:
+    scene, number = window.scene, window.number
+    (passages, scores, edges), keywords = scene.shared(_scored), scene.shared(profiles).keywords
+    own = slice(edges[number], edges[number + 1])
+    spans, scores = list(map(Span._make, passages.spans[own].tolist())), scores[own].copy()
+    if (lead := _lead(window, spans, scores)) is None:
+        return
+    scene.leads.append(scene.posts.fingerprint.item(spans[lead].post))
+    yield spans[lead]
+
+    worth = passages.holds[own] * keywords.worth[number]
+    subject = passages.holds[own][lead] | (keywords.words[number] == scene.shared(profiles).focus.anchor[number])
+    scores[(worth[:, subject].sum(1) < SAME_EVENT * worth[lead].max()) | (scores < LEAST_SHARE * scores[lead])] = 0
+    whole, post, chosen, said = worth.sum(1) + 1e-9, passages.spans[own, 0], lead, [window.content(spans[lead])]
+    while True:
+        scores[post == post[chosen]], worth[:, worth[chosen] > 0] = 0, 0
+        news = worth.sum(1) / whole
+        for chosen in _best_first(scores * np.sqrt(news) * (news >= LEAST_NEWS)):
+            words = window.content(spans[chosen])
+            if all(len(words & told) < NEAR_REPEAT * len(words) for told in said) and _is_fit(window, spans[chosen]):
+                break
+            scores[chosen] = 0
+        else:
             return
-        spent[row] = True
-        span = Span(window.rows.item(row), first, end)
-        said = window.content(span)
-        repeats = any(len(said & other) >= NEAR_REPEAT * min(len(said), len(other)) > 1 for other in chosen)
-        if repeats or _FLAW.search(window.text(span)) or not window.in_language(span):
-            continue
-        yield span
-        if not chosen:
-            worth, least = profile.later._replace(values=profile.later.values.copy()), LEAST_SHARE * score
-        chosen.append(said)
-        told = {stems[word] for word in said if word in stems}
-        for place, stem in enumerate(stems.values(), 1):
-            if stem in told:
-                worth.values[place] *= TOLD_WORTH
+        said.append(words)
+        yield spans[chosen]
 
 
-def _stems(scene: Scene) -> list[dict[int, str]]:
-    """Of each profile's words, in order."""
-    each = [profile.first.words.tolist() for profile in scene.shared(profiles)]
-    words = list(set().union(*each))
-    stems = dict(zip(words, scene.stems(words), strict=True))
-    return [{word: stems[word] for word in some} for some in each]
+def _best_first(scores: Float32s) -> list[int]:
+    return np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()
+
+
+def _is_fit(window: Window, span: Span) -> bool:
+    return not _FLAW.search(window.text(span)) and window.in_language(span) and not window.describes_suspect(span)
+
+
+def _lead(window: Window, spans: list[Span], scores: Float32s) -> int | None:
+    fingerprint, leads = window.scene.posts.fingerprint, window.scene.leads
+    order = (one for one in _best_first(scores) if fingerprint.item(spans[one].post) not in leads)
+    best = next((one for one in order if _is_fit(window, spans[one])), None)
+    if best is None or support_of(window, spans[best]) > 1:
+        return best
+    agreed = (one for one in islice(order, RIVALS) if support_of(window, spans[one]) >= AGREED)
+    return next((one for one in agreed if _is_fit(window, spans[one])), best)

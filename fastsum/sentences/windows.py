@@ -1,5 +1,6 @@
 """What a ranker is given: one moment's posts, within the scene of all the moments of its slice."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +23,7 @@ from fastsum.text.suspects import describes_suspect
 from fastsum.text.tokenizer import marks
 
 Result = TypeVar("Result")
+LEADS_KEPT = 1000
 MOST_REJECTS = 300  # sentences in other languages, before a moment is given up
 
 
@@ -32,6 +34,8 @@ class Scene:
     kept: Int64s  # the posts, in order, that passed the method's filter: all around, or only those in some event
     settings: Settings
     language_detector: LanguageDetector
+    narrowed: list[Int64s] = field(default_factory=list)  # of each event's `rows`, those that it may be told from
+    leads: deque[int] = field(default_factory=lambda: deque(maxlen=LEADS_KEPT))  # fingerprints of leading posts
     _shared: dict[Any, Any] = field(default_factory=dict)
 
     def shared(self, work: Callable[["Scene"], Result]) -> Result:

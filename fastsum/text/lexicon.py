@@ -75,9 +75,13 @@ class Lexicon:
         look_alikes = sections("look-alikes").get(language.code, "")
         return Marker(self._words, self._sets, language, look_alikes)
 
+    def vocabulary(self, room: int) -> Vocabulary:
+        """A new one that has the known words, and so spells others as the tokens of posts do."""
+        return self._words.copy(room)
+
     def tokenize(self, texts: Strings) -> tuple[Tokens, Vocabulary]:
         """Without the marks that depend on a language, which is enough to find phrases."""
-        vocabulary = self._words.copy(len(texts.lengths))
+        vocabulary = self.vocabulary(len(texts.lengths))
         return tokenize(texts, vocabulary), vocabulary
 
     def kinds_in(self, tokens: Tokens, texts: Strings) -> Int64s:

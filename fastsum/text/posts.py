@@ -11,12 +11,11 @@ from fastsum.languages import ANY, NUMBERS, UNKNOWN, Language
 from fastsum.store.flags import REPOST
 from fastsum.store.rows import AUTHOR, FINGERPRINT, FLAGS, TIME, in_content_order
 from fastsum.store.runs import Selection
-from fastsum.text.content import Content, content_of
 from fastsum.text.language.detectors import choose_detector
 from fastsum.text.language.main_language import main_language
 from fastsum.text.language.samples import labels_of, texts_of
 from fastsum.text.lexicon import Lexicon
-from fastsum.text.noise.copies import judge_copies
+from fastsum.text.noise.copies import find_copies
 from fastsum.text.showing import word_at
 
 
@@ -58,10 +57,6 @@ class Posts:
         return len(self.time)
 
     @cached_property
-    def content(self) -> Content:
-        return content_of(self.tokens, len(self.vocabulary))
-
-    @cached_property
     def word_hashes(self) -> Int64s:
         return self.vocabulary.hashes()
 
@@ -70,9 +65,8 @@ class Posts:
         return self.lexicon.spam.any_in(self.tokens, self.texts)
 
     @cached_property
-    def copies(self) -> Bytes:
-        """Verdicts from `fastsum.text.noise.copies`."""
-        return judge_copies(self.tokens, self.word_hashes, self.time, self.author, self.reposts)
+    def copies(self) -> Bools:
+        return find_copies(self.tokens, self.word_hashes, self.time, self.author)
 
     @cached_property
     def reposts(self) -> Bools:

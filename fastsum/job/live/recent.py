@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,15 +12,25 @@ from fastsum.job.live.stream_clock import UNSET
 from fastsum.job.method import Method
 from fastsum.job.plan import MARGIN_BEFORE, SLICE_POSTS
 from fastsum.moments.papers.spikes import LIVE_WINDOW, LONGEST_SIDE
-from fastsum.moments.stretches import QUIET_MINUTES, find_chains
+from fastsum.moments.stretches import QUIET_MINUTES, find_chains, find_episodes
 from fastsum.store import Store
 from fastsum.store.runs import Run
 from fastsum.summary import Moment
 
-BACKGROUND = 12 * MINUTE  # what a moment's words are compared with
-STEP_MINUTES = 12 * 60  # of a backlog, at most, in one slice
+BACKGROUND = 12 * MINUTE  # what a moment's words are compared with, unless its detector has done so
+STEP_MINUTES = 12 * 60  # of a backlog, at most, in one slice that counts in minutes
 LANGUAGES_KEPT = 10_000
 LAST_WORD = 5 * MINUTE  # after the last post, when every moment is sure
+SMALL_RUN, MOST_SMALL_RUNS = 2000, 16  # each step adds a run, and each run has a fixed cost in every later step
+NEVER = 2**40  # a minute
+
+
+class _Reach(NamedTuple):
+    """In minutes: where the slices for some steps begin, and the last of those steps."""
+
+    volume: int
+    posts: int
+    last: int
 
 
 class Recent:
@@ -28,7 +40,7 @@ class Recent:
         self._method = method
         self._store = Store(np.inf)
         self._history = (method.settings.threshold_window or LIVE_WINDOW) + 2 * LONGEST_SIDE  # minutes of volume
-        self._strongest = 0.0
+        self._memory: dict[str, Any] = {}
         self.newest = UNSET  # the end of the last minute that holds a post
         self.languages: deque[tuple[int, str]] = deque(maxlen=LANGUAGES_KEPT)  # the main one at each event's time
         self.events = 0  # found so far, told or not
@@ -47,25 +59,41 @@ class Recent:
             if ahead == len(minutes) or minutes[ahead] * MINUTE >= until:
                 return
             after = max(after, minutes.item(ahead) * MINUTE)
-            firsts, lasts = find_chains(minutes)
-            chain = lasts.searchsorted(ahead)
-            first, last = minutes.item(firsts[chain]), minutes.item(lasts[chain])
-            load = np.minimum(
-                self._store.census.dense(after // MINUTE, after // MINUTE + STEP_MINUTES),
-                self._method.settings.max_rate,
-            )
-            full = (after // MINUTE + 1 + int(np.cumsum(load).searchsorted(SLICE_POSTS))) * MINUTE
-            end = min(until, full, (last + 1) * MINUTE + LAST_WORD)
-            if after == first * MINUTE:
-                self._strongest = 0.0
-            yield from self._tell(first, after, end)
+            reach = self._reach_in_posts(after) if self._method.margins else self._reach_in_minutes(after, int(ahead))
+            end = min(until, reach.last * MINUTE)
+            yield from self._tell(reach, after, end)
             after = end
 
-    def _tell(self, first: int, after: int, end: int) -> Iterator[tuple[int, Moment]]:
-        method = self._method
-        seen = max(after // MINUTE - self._history, first)
-        start = max(after // MINUTE - MARGIN_BEFORE, first) * MINUTE
-        part = method.slice(self._store, seen, end // MINUTE, start, end, after=after, strongest=self._strongest)
+    def _reach_in_minutes(self, after: int, ahead: int) -> _Reach:
+        census, now = self._store.census, after // MINUTE
+        firsts, lasts = find_chains(census.minutes)
+        chain = lasts.searchsorted(ahead)
+        first, last = census.minutes.item(firsts[chain]), census.minutes.item(lasts[chain])
+        load = np.minimum(census.dense(now, now + STEP_MINUTES), self._method.settings.max_rate)
+        full = now + 1 + int(np.cumsum(load).searchsorted(SLICE_POSTS))
+        end = min(full, last + 1 + LAST_WORD // MINUTE)
+        return _Reach(max(now - self._history, first), max(now - MARGIN_BEFORE, first), end)
+
+    def _reach_in_posts(self, after: int) -> _Reach:
+        """Slices begin at one minute until they hold two margins, and then one margin back from there.
+
+        So where a slice begins follows from the posts alone, and not from the batches in which they came.
+        """
+        assert self._method.margins
+        episodes, now, margin = find_episodes(self._store.census), after // MINUTE, self._method.margins.before
+        later = [episode.minutes.item(0) for episode in episodes if episode.minutes[0] > now]
+        episode = episodes[max(len(episodes) - len(later) - 1, 0)]
+        before, first = np.append(0, np.cumsum(self._method.sampling.sizes(episode))), 0
+        while (full := int(before.searchsorted(before[first] + 2 * margin))) < len(before):
+            if (last := episode.minutes.item(full - 1) + 1) > now:
+                return _Reach(episode.minutes.item(first), episode.minutes.item(first), last)
+            first = max(int(before.searchsorted(before[full] - margin, "right")) - 1, first + 1)
+        start = episode.minutes.item(min(first, len(episode.minutes) - 1))
+        return _Reach(start, start, min(later, default=NEVER))
+
+    def _tell(self, reach: _Reach, after: int, end: int) -> Iterator[tuple[int, Moment]]:
+        method, steps = self._method, {"after": after, "memory": self._memory}
+        part = method.slice(self._store, reach.volume, end // MINUTE, reach.posts * MINUTE, end, **steps)
         events = [event._replace(sure=event.sure or event.end) for event in method.events(part)]
         events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)
         self.events += len(events)
@@ -73,15 +101,24 @@ class Recent:
             return
         self.languages.extend((event.time, part.language.code) for event in events)
         for event, size in zip(events, part.count(events)[0], strict=True):
-            self._strongest = max(self._strongest, event.strength)
             among = np.zeros(len(part.posts), bool)
             among[part.posts.between(min(event.sure - BACKGROUND, event.start), event.sure)] = True
             scene, _ = method.scene(part.posts, [event], among)
+            scene.leads = self._memory.setdefault("leads", scene.leads)
             for moment in method.moments(scene, [size]):
                 yield event.sure, moment
 
     def forget(self, now: int) -> None:
         """Let go of what no later step needs."""
-        oldest = now // MINUTE - MARGIN_BEFORE - 1
-        self._store = self._store.within(oldest - self._history - QUIET_MINUTES, self.newest // MINUTE + 1)
-        self._store.runs = [run for run in self._store.runs if run.span[1] >= oldest]
+        if not len(self._store.census.minutes):
+            return
+        oldest = self._reach_in_posts(now).posts if self._method.margins else now // MINUTE - MARGIN_BEFORE - 1
+        counted = oldest if self._method.margins else oldest - self._history - QUIET_MINUTES
+        self._store = self._store.within(counted, self.newest // MINUTE + 1)
+        runs = [run for run in self._store.runs if run.span[1] >= oldest]
+        self._store.runs = []
+        for (_, is_small), group in groupby(runs, lambda run: (run.kind, len(run.table()) < SMALL_RUN)):
+            alike = list(group)
+            if is_small and len(alike) > MOST_SMALL_RUNS:
+                alike = [alike[0].with_rows_of([run.selection(np.arange(len(run.table()))) for run in alike])]
+            self._store.runs += alike

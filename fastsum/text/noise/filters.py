@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from fastsum.kernels.arrays import Bools, Int64s
-from fastsum.text.noise.copies import OWN
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer.marks import LINK, MENTION
 
@@ -23,7 +22,7 @@ TESTS: dict[str, Callable[[Posts, Bools], Bools]] = {
     "link": lambda posts, _: posts.tokens.post_marks & LINK != 0,
     "mention": lambda posts, _: posts.tokens.post_marks & MENTION != 0,
     "spam": lambda posts, _: posts.spam,
-    "copy": lambda posts, _: posts.copies != OWN,
+    "copy": lambda posts, _: posts.copies,
     "repeated": _repeated,
     "language": lambda posts, _: posts.foreign,
 }

@@ -1,0 +1,130 @@
+"""Chooses moments among the candidates, one at a time. Each lowers the value of those that may be the same event."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.kernels.arrays import Float32s, Int64s
+from fastsum.kernels.jit import kernel, rare_step
+from fastsum.models.network import UNITS, Network, evaluate
+from fastsum.moments.bursts.candidates import Candidates
+from fastsum.moments.keywords import Keywords
+from fastsum.moments.stream import EVERY_POST, Stream
+
+WORDS = 8  # of each candidate, by which two are compared
+REACH = 1000  # places, beyond which two candidates are never one event
+PAIR_FEATURES = 25
+WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
+VALUE, SCORE, BY_WORD = range(3)
+
+
+class Gists(NamedTuple):
+    """What each candidate is about and where it lies, in a form that outlives the slice."""
+
+    hashes: Int64s  # of its WORDS best keywords, the best first
+    words: Float32s  # for each of them: WORTH, ANCHOR ...
+    traits: Float32s  # VALUE, SCORE, BY_WORD
+    first: Int64s
+    length: Int64s
+
+    def take(self, rows: Int64s) -> "Gists":
+        return Gists._make(column[rows] for column in self)
+
+
+def gists_of(stream: Stream, candidates: Candidates, keywords: Keywords, value: Float32s) -> Gists:
+    best = np.arange(len(value))[:, None], np.argsort(-keywords.worth, axis=1, kind="stable")[:, :WORDS]
+    columns = [keywords.features[name] for name in ("anchor", "name", "number", "rise", "recent lift")]
+    words = np.stack([np.asarray(column)[best] for column in (keywords.worth, *columns)], axis=2, dtype=np.float32)
+    focus = candidates.focus
+    traits = np.stack([value, np.log1p(candidates.score), focus.anchor != EVERY_POST], axis=1, dtype=np.float32)
+    return Gists(stream.posts.word_hashes[keywords.words[best]], words, traits, focus.first, focus.end - focus.first)
+
+
+@rare_step
+def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None:
+    """The features by which the model judges whether a candidate adds nothing to one already chosen."""
+    own, other = gists.words[new], gists.words[old]
+    for feature in range(PAIR_FEATURES):
+        features[feature] = 0
+    own_best, other_best = own[0, WORTH] + 1e-6, other[0, WORTH] + 1e-6
+    own_size = other_size = total = 1e-6
+    for word in range(WORDS):
+        worth, there, anchors_there = own[word, WORTH], np.float32(0), np.float32(0)
+        for twin in range(WORDS):
+            if gists.hashes[new, word] == gists.hashes[old, twin]:
+                there, anchors_there = other[twin, WORTH], other[twin, ANCHOR]
+                features[0] += (twin == 0) * worth / own_best  # how much the other's best word is worth here
+        features[1] += (word == 0) * there / other_best  # and the reverse
+        features[2] += anchors_there * worth / own_best
+        features[3] += own[word, ANCHOR] * there / other_best
+        features[4] += worth * there
+        features[5] = max(features[5], worth * there)
+        news = worth * (there == 0)  # the best of what only this one has: any word, a name, a number, a sharp rise
+        features[6] = max(features[6], news)
+        features[7] = max(features[7], news * own[word, NAME])
+        features[8] = max(features[8], news * own[word, NUMBER])
+        features[9] = max(features[9], news * own[word, RISE])
+        features[10] += worth * own[word, LIFT]
+        own_size, other_size, total = own_size + worth**2, other_size + other[word, WORTH] ** 2, total + worth
+    features[4], features[10] = features[4] / math.sqrt(own_size * other_size), features[10] / total
+    features[11] = features[6] / own_best
+    apart, length, other_length = gists.first[new] - gists.first[old], gists.length[new], gists.length[old]
+    overlap = max(min(apart + length, other_length) - max(apart, 0), 0)
+    features[12], features[13] = math.log1p(abs(apart)), apart > 0
+    features[14], features[15] = math.log1p(abs(apart) / length), math.log1p(abs(apart) / other_length)
+    features[16], features[17] = overlap / length, overlap / other_length
+    for trait in range(BY_WORD + 1):
+        features[18 + trait], features[21 + trait] = gists.traits[new, trait], gists.traits[old, trait]
+    features[24] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
+
+
+@kernel
+def describe_pairs(gists: Gists, new: Int64s, old: Int64s, features: Float32s) -> None:
+    """For training."""
+    for pair in range(len(new)):
+        _describe_pair(gists, new[pair], old[pair], features[pair])
+
+
+@kernel
+def _choose(
+    gists: Gists,
+    network: Network,
+    steps: Int64s,
+    importance: Float32s,
+    threshold: float,
+    scratch: Float32s,
+    left: Float32s,
+    chosen: Int64s,
+) -> int:
+    """A chosen candidate's value stays in `left`, as a negative number."""
+    features, units, count = scratch[:PAIR_FEATURES], scratch[PAIR_FEATURES:], 0
+    while True:
+        best = -1
+        for one in range(len(left)):
+            if left[one] > threshold and (
+                best < 0 or (steps[one] == steps[best] and left[one] * importance[one] > left[best] * importance[best])
+            ):
+                best = one
+        if best < 0:
+            return count
+        chosen[count], left[best] = best, -left[best]
+        count += 1
+        for one in range(len(left)):
+            if left[one] > threshold and steps[one] >= 0 and abs(gists.first[one] - gists.first[best]) < REACH:
+                _describe_pair(gists, one, best, features)
+                left[one] *= 1 - evaluate(network, features, units)
+
+
+def choose(
+    gists: Gists, network: Network, steps: Int64s, importance: Float32s, threshold: float
+) -> tuple[Int64s, Float32s]:
+    """The chosen candidates, and the value that each adds.
+
+    `steps` ascend: a candidate is weighed against those of its own step and earlier ones. One with a negative step
+    has been reported already, and is chosen whatever its value.
+    """
+    left = np.where(steps < 0, np.float32(np.inf), gists.traits[:, VALUE])
+    chosen, scratch = np.empty(len(left), np.int64), np.empty(PAIR_FEATURES + UNITS, np.float32)
+    count = _choose(gists, network, steps, importance, threshold, scratch, left, chosen)
+    return chosen[:count], -left[chosen[:count]]

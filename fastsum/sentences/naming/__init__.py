@@ -1,0 +1,66 @@
+"""Names in the crowd's own words: a moment's title and keywords, and a stretch's heading."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.moments.keywords import BEFORE, POSTS
+from fastsum.moments.rates import PAST, UNSEEN
+from fastsum.sentences.naming.pairs import UNNAMEABLE, count_pairs, phrases_of
+from fastsum.sentences.naming.titles import title_of
+from fastsum.sentences.naming.variants import distinct
+from fastsum.sentences.profiles import profiles
+from fastsum.sentences.spans import Span
+from fastsum.sentences.windows import Scene, Window
+from fastsum.summary import Burst
+from fastsum.text.tokenizer import marks
+
+KEYWORDS, CONSIDERED = 6, 9
+LEAST_WORTH = 0.15  # of the best keyword's
+LEAST_LIFT = 1.5  # times the posts expected, which the words that a collection was gathered by never reach
+TITLE_POSTS = 8
+
+
+class Names(NamedTuple):
+    title: str | None
+    bursts: tuple[Burst, ...]  # its keywords
+    typical: list[int]  # its best posts, but for any that describes a suspect
+
+
+class _Ranked(NamedTuple):
+    columns: list[list[int]]  # of each moment's keywords that may be shown, the best first
+    expected: list[list[float]]
+
+
+def _ranked(scene: Scene) -> _Ranked:
+    _, focus, keywords, _, _ = scene.shared(profiles)
+    table, traits = keywords.counts.table, scene.posts.vocabulary.table.traits[keywords.words]
+    size, past = (focus.end - focus.first)[:, None], np.minimum(focus.first, PAST)[:, None]
+    expected = (table[..., BEFORE] + UNSEEN) * size / np.maximum(past, size)
+    lone_digit = (traits & marks.NUMBER != 0) & (np.diff(scene.posts.vocabulary.table.starts)[keywords.words] < 2)
+    worth = keywords.worth * ((table[..., POSTS] >= LEAST_LIFT * expected) & (traits & UNNAMEABLE == 0) & ~lone_digit)
+    wanted = np.minimum((worth > LEAST_WORTH * worth.max(1, keepdims=True)).sum(1), CONSIDERED).tolist()
+    order = np.argsort(-worth, axis=1, kind="stable").tolist()
+    return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], expected.round(1).tolist())
+
+
+def names_of(window: Window, lead: Span) -> Names:
+    scene, number, posts = window.scene, window.number, window.scene.posts
+    profile, ranked, firsts = scene.shared(profiles), scene.shared(_ranked), posts.tokens.firsts
+    best = [post for post in profile.best[number].tolist() if post >= 0]
+    sensitive = (post for post in best if posts.tokens.post_marks.item(post) & marks.ORIGIN)
+    barred = {post for post in sensitive if window.describes_suspect(Span(post, *firsts[post : post + 2].tolist()))}
+    typical, keywords, columns = [post for post in best if post not in barred], profile.keywords, ranked.columns[number]
+    if barred:
+        traits = posts.vocabulary.table.traits[keywords.words[number]]
+        columns = [column for column in columns if not traits[column] & marks.ORIGIN]
+
+    rows, uses = np.ascontiguousarray(profile.rows[number]), keywords.counts.table[number, columns, POSTS]
+    pairs = count_pairs(posts, rows)
+    phrases = phrases_of(posts, rows, pairs, keywords.words[number, columns], uses, keywords.name[number, columns])
+    bursts = tuple(
+        Burst(phrases[place], int(uses[place]), ranked.expected[number][columns[place]])
+        for place in distinct(phrases)[:KEYWORDS]
+    )
+    sources = typical[:TITLE_POSTS] if lead.post in barred else [lead.post, *typical[:TITLE_POSTS]]
+    return Names(title_of(profile, number, sources, pairs) if sources else None, bursts, typical)

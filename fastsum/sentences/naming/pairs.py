@@ -1,0 +1,105 @@
+"""Counts of adjacent words, which show the phrases that a crowd keeps whole."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
+from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.vector import scramble
+from fastsum.moments.stream import NAMED, PLAIN, UNCLEAR, way_of
+from fastsum.sentences.profiles import rank_words
+from fastsum.text.posts import Posts
+from fastsum.text.tokenizer import marks as m
+from fastsum.text.tokenizer.tokens import Tokens
+
+SLOTS = 1 << 15  # pairs that share one are counted together, which is rare among a few hundred posts
+WHOLE_SHARE = 0.4  # of a word's posts must have it in a phrase, for the phrase to stand in its place
+LONGEST_PHRASE = 4
+UNNAMEABLE = m.NOT_PROSE | m.ABUSE | m.LAUGHTER | m.QUOTED
+
+
+class Pairs(NamedTuple):
+    counts: Int32s  # by `_slot`
+    hashes: Int64s  # of each word
+    spelled: Int64s  # where each word's spelling starts, and so its length
+
+
+@step
+def _slot(tokens: Tokens, pairs: Pairs, token: int) -> int:
+    left, right = unsigned(tokens.ids[unsigned(token - 1)]), unsigned(tokens.ids[unsigned(token)])
+    return unsigned(scramble(pairs.hashes[left], pairs.hashes[right]) & SLOTS - 1)
+
+
+@step
+def joined(tokens: Tokens, pairs: Pairs, token: int) -> int:
+    """How often a token follows the one before; 0 if anything but a space, or a sign such as "$", parts them here."""
+    word, mark = tokens.ids[token - 1], tokens.marks[token]
+    gap = tokens.positions[token] - tokens.positions[token - 1] - (pairs.spelled[word + 1] - pairs.spelled[word])
+    if mark & (m.OPENS | UNNAMEABLE) or tokens.marks[token - 1] & UNNAMEABLE or gap > 1 + (mark & m.HASHTAG != 0):
+        return 0
+    return wide(pairs.counts[_slot(tokens, pairs, token)])
+
+
+@kernel
+def _count(tokens: Tokens, rows: Int64s, pairs: Pairs) -> None:
+    for row in rows:
+        for token in range(tokens.firsts[row] + 1, tokens.firsts[row + 1]):
+            pairs.counts[_slot(tokens, pairs, token)] += 1
+
+
+def count_pairs(posts: Posts, rows: Int64s) -> Pairs:
+    pairs = Pairs(np.zeros(SLOTS, np.int32), posts.word_hashes, posts.vocabulary.table.starts)
+    _count(posts.tokens, rows, pairs)
+    return pairs
+
+
+@kernel
+def _find_phrases(
+    tokens: Tokens,
+    rows: Int64s,
+    pairs: Pairs,
+    words: Int32s,
+    uses: Float32s,
+    name: Float32s,
+    ranks: Bytes,
+    found: Int64s,
+) -> None:
+    """For each word its best use, as (merit, post, first token, end): whole, and written as usual."""
+    rank_words(ranks, words, True)
+    apart = m.STOP | m.FRAGMENT | m.HASHTAG
+    for row in rows:
+        for token in range(tokens.firsts[row], tokens.firsts[row + 1]):
+            column, mark = ranks[unsigned(tokens.ids[unsigned(token)])] - 1, tokens.marks[unsigned(token)]
+            if column < 0 or mark & m.STOP:
+                continue
+            first, end, least = token, token + 1, max(WHOLE_SHARE * uses[column], 2)
+            while not mark & apart and end - first < LONGEST_PHRASE:
+                if (
+                    first > tokens.firsts[row]
+                    and not tokens.marks[first - 1] & apart
+                    and joined(tokens, pairs, first) >= least
+                ):
+                    first -= 1
+                elif (
+                    end < tokens.firsts[row + 1]
+                    and not tokens.marks[end] & apart
+                    and joined(tokens, pairs, end) >= least
+                ):
+                    end += 1
+                else:
+                    break
+            way = way_of(mark)
+            merit = 4 * (end - first) + (3 if way == (NAMED if name[column] > 0.4 else PLAIN) else 0)
+            merit += (way == UNCLEAR and not mark & m.SHOUTED) + (way != UNCLEAR and not mark & m.HASHTAG)
+            best = found[column]
+            if merit > best[0]:
+                best[0], best[1], best[2], best[3] = merit, row, first, end
+    rank_words(ranks, words, False)
+
+
+def phrases_of(posts: Posts, rows: Int64s, pairs: Pairs, words: Int32s, uses: Float32s, name: Float32s) -> list[str]:
+    """Each word as these posts write it, with the words that it mostly stands with; "" if none has it."""
+    found = np.zeros((len(words), 4), np.int64)
+    _find_phrases(posts.tokens, rows, pairs, words, uses, name, np.zeros(len(posts.vocabulary), np.uint8), found)
+    return [" ".join(posts.word(post, token) for token in range(first, end)) for _, post, first, end in found.tolist()]

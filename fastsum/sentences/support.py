@@ -1,0 +1,69 @@
+"""How many people said much the same as a sentence."""
+
+import numpy as np
+
+from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
+from fastsum.kernels.jit import kernel, unsigned
+from fastsum.sentences.profiles import profiles
+from fastsum.sentences.spans import Span
+from fastsum.sentences.windows import Scene, Window
+from fastsum.text.tokenizer.marks import ASKS, NO_CONTENT, QUOTED
+from fastsum.text.tokenizer.tokens import Tokens
+
+SAME_SHARE = 0.5  # of the worth of a sentence's words, which another post must hold
+OTHER_WORTH = 0.1  # of a word that is no keyword, against the best that is
+MOST_WORDS = 62  # of a sentence, so that a set of them is one integer
+
+
+@kernel
+def _agree(
+    tokens: Tokens,
+    first: int,
+    end: int,
+    keywords: Int32s,
+    worth: Float32s,
+    rows: Int64s,
+    ranks: Bytes,
+    values: Float32s,
+    agrees: Bools,
+) -> None:
+    least, words, total = 1e-6, 0, 0.0
+    for value in worth:
+        least = max(least, OTHER_WORTH * value)
+    for token in range(first, end):
+        word = tokens.ids[token]
+        if not tokens.marks[token] & NO_CONTENT and not ranks[word] and words < MOST_WORDS:
+            words += 1
+            ranks[word], values[words] = words, least
+            for column, keyword in enumerate(keywords):
+                values[words] = max(values[words], worth[column] * (keyword == word))
+            total += values[words]
+    for number, row in enumerate(rows):
+        seen, shared = 1, 0.0
+        for token in range(tokens.firsts[row], tokens.firsts[row + 1]):
+            rank = ranks[unsigned(tokens.ids[unsigned(token)])] * (tokens.marks[unsigned(token)] & QUOTED == 0)
+            shared += values[unsigned(rank)] * (~seen >> rank & 1)
+            seen |= 1 << rank
+        agrees[number] = shared > SAME_SHARE * total and not tokens.marks[tokens.firsts[row + 1] - 1] & ASKS
+    for token in range(first, end):
+        ranks[tokens.ids[token]] = 0
+
+
+def _ranks(scene: Scene) -> Bytes:
+    return np.zeros(len(scene.posts.vocabulary), np.uint8)
+
+
+def _voices(scene: Scene) -> Int64s:
+    """Who speaks in each post. All the reposts of a text are one voice; a post without an author is its own."""
+    posts = scene.posts
+    return np.where(posts.reposts, posts.fingerprint, np.where(posts.author, posts.author, np.arange(len(posts))))
+
+
+def support_of(window: Window, span: Span) -> int:
+    """Among the moment's posts that were examined, its own author included."""
+    scene, number = window.scene, window.number
+    keywords, rows, voices = scene.shared(profiles).keywords, scene.rows[number], scene.shared(_voices)
+    agrees, values = np.empty(len(rows), bool), np.zeros(MOST_WORDS + 1, np.float32)
+    own = keywords.words[number], keywords.worth[number]
+    _agree(scene.posts.tokens, span.first, span.end, *own, rows, scene.shared(_ranks), values, agrees)
+    return len({voices.item(span.post), *voices[rows[agrees]].tolist()})

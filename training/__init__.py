@@ -1,0 +1,1 @@
+"""Makes the weights in fastsum/models from the recordings in ../shared. Not installed with the package."""

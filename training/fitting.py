@@ -1,0 +1,218 @@
+"""Fits a model's networks in the order in which each needs the last, and then its thresholds."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fastsum.evaluate.timed import f_measure
+from fastsum.models import Model
+from fastsum.models.network import Network, as_rows
+from fastsum.moments.bursts import judge
+from fastsum.moments.bursts.choice import PAIR_FEATURES, REACH, choose, describe_pairs, gists_of
+from fastsum.moments.bursts.evidence import describe
+from fastsum.moments.keywords import describe_words, find_keywords
+from fastsum.sentences.coverage import score_passages
+from fastsum.sentences.form import describe_form
+from fastsum.sentences.passages import EDGE, find_passages
+from fastsum.sentences.profiles import profile
+from fastsum.text.posts import Posts
+from training.examples import LIVE_CANDIDATES, Example, graded_posts, sampled
+from training.networks import fit_network
+from training.recordings import Recording
+
+ROLE_SHARES = {"whole": 1.0, "altered": 0.5, "live": 0.4, "chance": 0.3}
+# Weight decay and steps, by network.
+TRAINING = {
+    "form": (1e-3, 400),
+    "keyword": (1e-4, 1000),
+    "passage": (1e-4, 1000),
+    "moment": (3e-3, 800),
+    "importance": (1e-3, 500),
+    "repeat": (1e-4, 700),
+}
+ASTRAY_WEIGHT = 0.3  # of the passages of a candidate that tells nothing, which teach little about the order of passages
+LEAST_RIVAL = 0.08  # the value from which a candidate may be chosen at some threshold
+THRESHOLDS = np.arange(0.1, 0.71, 0.025)
+# How much an editor cares about each kind of event in the labels. A kind that is not listed gets KEY_IMPORTANCE.
+IMPORTANCE = {"incident": 1.0, "other": 0.1} | dict.fromkeys(
+    ("goal", "red_card", "disallowed_goal", "full_time", "final", "home_run", "arrest", "toll"), 0.55
+)
+KEY_IMPORTANCE = 0.35
+
+WeightsOf = Callable[[Recording, Posts], np.ndarray]  # a table of word weights that was not learned from that recording
+Lesson = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows of features, their targets, and their weights
+
+
+@dataclass(eq=False)
+class Trial:
+    """An example under one model, each stage worked out when the networks that it needs are there."""
+
+    example: Example
+
+    @cached_property
+    def keywords(self):
+        return find_keywords(self.example.stream, self.example.candidates.focus, self.example.counts)
+
+    @cached_property
+    def passages(self):
+        stream, focus = self.example.stream, self.example.candidates.focus
+        quotable = stream.rows[~stream.posts.foreign[stream.rows]]
+        profiles = profile(stream, focus, self.keywords, [quotable] * len(focus.first))
+        return profiles, find_passages(profiles)
+
+    @cached_property
+    def told(self) -> list[tuple[set[int], set[int]]]:
+        """For each candidate, the events that its best passage tells, and that the best of three posts do."""
+        passages, scores, edges = score_passages(*self.passages)
+        order, told = np.lexsort((-scores, passages.moment)), []
+        for candidate, on_time in enumerate(self.example.on_time):
+            events, best = np.flatnonzero(on_time).tolist(), {}
+            for span in passages.spans[order[edges[candidate] : edges[candidate + 1]][:8]].tolist() if events else ():
+                best.setdefault(span[0], span)
+            spans = list(best.values())
+            told.append(tuple({e for e in events if self.example.tells(spans[:count], e)} for count in (1, 3)))
+        return told
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return as_rows(describe(self.example.stream, self.example.candidates, self.example.surroundings, self.keywords))
+
+    @cached_property
+    def judged(self):
+        value, importance = judge(self.example.stream, self.rows, self.keywords)
+        return gists_of(self.example.stream, self.example.candidates, self.keywords, value), value, importance
+
+    def value(self, events: set[int]) -> float:
+        return max((self.example.values[event] for event in events), default=0.0)
+
+    def keyword_lesson(self) -> Lesson:
+        example, held = self.example, self.example.counts.words > 0
+        rows = as_rows(describe_words(example.stream, example.candidates.focus, example.counts))[held]
+        return rows, example.subjects[1][held], np.ones(len(rows))
+
+    def passage_lesson(self) -> Lesson:
+        example, passages = self.example, self.passages[1]
+        targets, places = np.zeros(len(passages.moment)), example.stream.rows.searchsorted(passages.spans[:, 0])
+        for one, event in np.argwhere(example.matches[places] & example.on_time[passages.moment]).tolist():
+            if example.tells([passages.spans[one].tolist()], event):
+                is_subject = event == example.subjects[0][passages.moment[one]]
+                targets[one] = max(targets[one], example.values[event] * (1 if is_subject else 0.5))
+        telling = np.bincount(passages.moment, targets)[passages.moment] > 0
+        return as_rows(passages.features), targets, np.where(telling, 1, ASTRAY_WEIGHT)
+
+    def moment_lesson(self) -> Lesson:
+        targets = np.array([(self.value(first) + self.value(three)) / 2 for first, three in self.told])
+        return self.rows, targets, np.ones(len(targets))
+
+    def importance_lesson(self) -> Lesson:
+        grades = [IMPORTANCE.get(event.kind, KEY_IMPORTANCE) for event in self.example.recording.events]
+        targets = np.array([max((grades[event] for event in three), default=0) for _, three in self.told])
+        return self.rows[targets > 0], targets[targets > 0], np.ones(np.count_nonzero(targets))
+
+    def repeat_lesson(self) -> Lesson:
+        """For a candidate that tells something, and one that would be chosen before it: how much of it that one tells."""
+        gists, value, importance = self.judged
+        rivals = np.flatnonzero(value > LEAST_RIVAL)
+        rivals = rivals[np.lexsort((-(value * importance)[rivals], self.example.candidates.sure[rivals]))]
+        near = abs(gists.first[rivals, None] - gists.first[rivals]) < REACH
+        new, old = rivals[
+            np.argwhere(np.tril(near, -1) & np.array([bool(self.told[one][1]) for one in rivals], bool)[:, None])
+        ].T.copy()
+        rows = np.empty((len(new), PAIR_FEATURES), np.float32)
+        describe_pairs(gists, new, old, rows)
+        told = [three for _, three in self.told]
+        targets = [
+            1 - self.value(told[a] - told[b]) / self.value(told[a])
+            for a, b in zip(new.tolist(), old.tolist(), strict=True)
+        ]
+        return rows, np.array(targets), value[new] * value[old]
+
+    def outcomes(self) -> np.ndarray:
+        """At each threshold: the moments, the key events, and for one and three sentences the useful moments and the key events told."""
+        example, (gists, _, importance) = self.example, self.judged
+        network, steps = example.stream.model.networks["repeat"], example.candidates.sure
+        choices = [choose(gists, network, steps, importance, threshold)[0] for threshold in THRESHOLDS]
+        ever = np.unique(np.concatenate(choices))
+        told = dict(zip(ever.tolist(), Trial(example.take(ever)).told, strict=True)) if len(ever) else {}
+        table = np.zeros((len(THRESHOLDS), 6))
+        for row, chosen in zip(table, choices, strict=True):
+            row[:2] = len(chosen), np.count_nonzero(example.values == 1)
+            for count in 0, 1:
+                seen: set[int] = set()
+                for candidate in chosen[example.candidates.second[chosen].argsort()].tolist():
+                    row[2 + 2 * count] += bool(told[candidate][count] - seen)
+                    seen |= told[candidate][count]
+                row[3 + 2 * count] = sum(example.values[event] == 1 for event in seen)
+        return table
+
+
+def _fit(
+    name: str, groups: list[tuple[str, str]], lessons: list[Lesson], shares: dict[str, float], seed: int
+) -> Network:
+    """Each kind and role gets its share of the weight, and within it a recording the root of its size."""
+    totals, weights = Counter[tuple[str, str]](), []
+    for group, (rows, _, _) in zip(groups, lessons, strict=True):
+        totals[group] += len(rows) ** 0.5
+    for (kind, role), (rows, _, own) in zip(groups, lessons, strict=True):
+        weights.append(own * shares[kind] * ROLE_SHARES[role] / max(totals[kind, role] * len(rows) ** 0.5, 1))
+    rows, targets, _ = map(np.concatenate, zip(*lessons, strict=True))
+    return fit_network(rows, targets, np.concatenate(weights), *TRAINING[name], seed)
+
+
+def fit_form(recordings: list[Recording], weights_of: WeightsOf, shares: dict[str, float], seed: int) -> Network:
+    groups, lessons = [], []
+    for recording in filter(graded_posts, recordings):
+        posts, grades = graded_posts(recording)
+        spans = []
+        for post in range(len(posts)):  # as a passage would be cut
+            first, end = posts.tokens.firsts[post : post + 2]
+            if len(shown := first + np.flatnonzero(posts.tokens.marks[first:end] & EDGE == 0)):
+                spans.append((post, shown[0], shown[-1] + 1))
+        spans = np.array(spans)
+        rows = as_rows(describe_form(posts.tokens, spans, weights_of(recording, posts)))
+        groups.append((recording.kind, "whole"))
+        lessons.append((rows, grades[spans[:, 0]], np.ones(len(rows))))
+    return _fit("form", groups, lessons, shares, seed)
+
+
+def fit_model(
+    examples: list[Example], form: Network, weights_of: WeightsOf, shares: dict[str, float], seed: int
+) -> Model:
+    model = Model({"form": form}, 0, 0)
+    for example in examples:
+        example.stream.weighed = model, weights_of(example.recording, example.stream.posts)
+    trials = [Trial(_learned_from(example)) for example in examples]
+    for name in "keyword", "passage", "moment", "importance", "repeat":
+        taught = [trial for trial in trials if trial.example.role != "chance" or name in ("keyword", "moment")]
+        groups = [(trial.example.recording.kind, trial.example.role) for trial in taught]
+        model.networks[name] = _fit(
+            name, groups, [getattr(trial, f"{name}_lesson")() for trial in taught], shares, seed
+        )
+    model.threshold = _best_threshold([trial for trial in trials if trial.example.role == "whole"], shares)
+    model.live_threshold = _best_threshold([Trial(example) for example in examples if example.role == "live"], shares)
+    return model
+
+
+_SAMPLES: dict[Example, Example] = {}
+
+
+def _learned_from(example: Example) -> Example:
+    if example.role == "live" and example not in _SAMPLES:
+        _SAMPLES[example] = sampled(example, LIVE_CANDIDATES)
+    return _SAMPLES.get(example, example)
+
+
+def _best_threshold(trials: list[Trial], shares: dict[str, float]) -> float:
+    """For F1 and first F1 over the kinds, smoothed, since a few events decide where the very best lies."""
+    pooled: dict[str, np.ndarray] = {}
+    for trial in trials:
+        pooled[trial.example.recording.kind] = pooled.get(trial.example.recording.kind, 0) + trial.outcomes()
+    scores = sum(
+        shares[kind]
+        * np.array([sum(f_measure(row[n] / max(row[0], 1), row[n + 1] / row[1]) for n in (2, 4)) for row in table])
+        for kind, table in pooled.items()
+    )
+    return round(float(THRESHOLDS[np.convolve(np.pad(scores, 2, "edge"), [1, 2, 3, 2, 1], "valid").argmax()]), 3)

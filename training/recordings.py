@@ -1,0 +1,75 @@
+"""The labelled recordings in ../shared, which are other people's and not part of this repository."""
+
+import json
+import sys
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fastsum.evaluate import KnownEvent, load_events
+from fastsum.read import ReadLog, ReadOptions, read_posts
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+KINDS = ("football", "cricket", "keynote", "broadcast", "story", "languages", "baseball")
+TIME = pa.timestamp("ms", "UTC")
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    name: str
+    kind: str
+    number: int  # among those of its kind
+    posts: pa.Table
+    events: tuple[KnownEvent, ...]
+    may_train: bool  # whether its licence allows that
+
+    @property
+    def times(self) -> np.ndarray:
+        return self.posts["time"].cast(pa.int64()).to_numpy()
+
+    def with_times(self, times: np.ndarray) -> "Recording":
+        return replace(self, posts=self.posts.set_column(0, "time", pa.array(times, TIME)))
+
+    def thinned(self, posts: int, seed: int) -> "Recording":
+        rows = np.sort(np.random.default_rng(seed).permutation(len(self.posts))[:posts])
+        return replace(self, posts=self.posts.take(rows))
+
+    def without_hashtags(self) -> "Recording":
+        return replace(self, posts=self.posts.set_column(1, "text", pc.replace_substring(self.posts["text"], "#", "")))
+
+    def at_random_times(self, posts: int, seed: int) -> "Recording":
+        """Its posts, drawn with replacement if need be, spread evenly at random over two hours."""
+        random = np.random.default_rng(seed)
+        rows = random.choice(len(self.posts), posts, replace=posts > len(self.posts))
+        shuffled = replace(self, posts=self.posts.take(rows), events=())
+        return shuffled.with_times(1_700_000_000_000 + np.sort(random.integers(7200, size=posts)) * 1000)
+
+
+@cache
+def recordings(kind: str) -> list[Recording]:
+    if not SHARED.is_dir():
+        sys.exit(f"The recordings are not at {SHARED}.")
+    listed = sorted((SHARED / "corpus" / kind).glob("*.events.json")) or sorted(
+        SHARED.glob(f"matches/{kind}-*.events.json")
+    )
+    options, found = ReadOptions(timezone="America/New_York" if kind == "baseball" else "UTC"), []
+    for number, path in enumerate(listed):
+        about = json.loads(path.read_text(encoding="utf-8"))
+        tables = [
+            pa.table(
+                {"time": pa.array(batch.time, TIME), "text": batch.text.cast(pa.large_string())}
+                | ({} if batch.author is None else {"author": batch.author})
+            )
+            for batch in read_posts(path.with_name(about["posts"]), options, ReadLog())
+        ]
+        name, posts = path.name.removesuffix(".events.json"), pa.concat_tables(tables).sort_by("time")
+        found.append(Recording(name, kind, number, posts, load_events(path), "-NC" not in about.get("licence", "")))
+    return found
+
+
+def all_recordings() -> list[Recording]:
+    return [recording for kind in KINDS for recording in recordings(kind)]
