@@ -31,7 +31,8 @@ def window_of(texts, wanted=3, **options):
     settings = Settings(**{"language": "any"} | options)
     posts = Posts([run.select(np.array([0]), np.array([2**40]))], shared_lexicon(settings.language))
     rows = np.arange(len(texts))
-    return Window(Scene(posts, [Detected(T0, T0, T0 + MINUTE)], rows, settings, choose_detector(None)), 0, rows, wanted)
+    scene = Scene(posts, [Detected(T0, T0, T0 + MINUTE)], rows, settings, choose_detector(None), [rows])
+    return Window(scene, 0, rows, wanted)
 
 
 def located(texts):

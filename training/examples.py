@@ -34,7 +34,7 @@ FORM_GRADES = {"report": 1.0, "coloured report": 0.7, "opinion": 0.12}  # a joke
 @dataclass(eq=False)
 class Example:
     recording: Recording
-    role: str  # "whole", "altered", "live" or "chance"
+    role: str  # "whole", "altered" or "live"
     stream: Stream
     candidates: Candidates
     surroundings: Surroundings
@@ -163,10 +163,6 @@ def examples_of(recording: Recording) -> list[Example]:
     if recording.kind != "cricket" or recording.number % 3 == 0:
         part.live, part.after = True, part.start
         made.append(_example(recording, "live", telling, part))
-        shuffled = recording.at_random_times(min(len(recording.posts), (2000, 20_000, 6000)[recording.number % 3]), 0)
-        made.append(_example(shuffled, "chance", [], part := slice_of(shuffled)))
-        part.live, part.after = True, part.start
-        made.append(sampled(_example(shuffled, "chance", [], part), LIVE_CANDIDATES // 4))
     return [example for example in made if example]
 
 

@@ -10,32 +10,34 @@ import numpy as np
 from fastsum.evaluate.timed import f_measure
 from fastsum.models import Model
 from fastsum.models.network import Network, as_rows
-from fastsum.moments.bursts import judge
+from fastsum.moments.bursts import confidence, judge, screen
 from fastsum.moments.bursts.choice import PAIR_FEATURES, REACH, choose, describe_pairs, gists_of
+from fastsum.moments.bursts.closer_look import describe_reports, profiles_of
 from fastsum.moments.bursts.evidence import describe
 from fastsum.moments.keywords import describe_words, find_keywords
-from fastsum.sentences.coverage import score_passages
-from fastsum.sentences.form import describe_form
-from fastsum.sentences.passages import EDGE, find_passages
-from fastsum.sentences.profiles import profile
+from fastsum.moments.reports.form import describe_form
+from fastsum.moments.reports.passages import EDGE, MOMENT, find_passages, score_passages
 from fastsum.text.posts import Posts
 from training.examples import LIVE_CANDIDATES, Example, graded_posts, sampled
 from training.networks import fit_network
 from training.recordings import Recording
 
-ROLE_SHARES = {"whole": 1.0, "altered": 0.5, "live": 0.4, "chance": 0.3}
+ROLE_SHARES = {"whole": 1.0, "altered": 0.5, "live": 0.4}
 # Weight decay and steps, by network.
 TRAINING = {
     "form": (1e-3, 400),
     "keyword": (1e-4, 1000),
     "passage": (1e-4, 1000),
+    "screen": (3e-3, 500),
     "moment": (3e-3, 800),
     "importance": (1e-3, 500),
     "repeat": (1e-4, 700),
 }
 ASTRAY_WEIGHT = 0.3  # of the passages of a candidate that tells nothing, which teach little about the order of passages
+UNPROMISING_WEIGHT = 0.2
+INCIDENT_POSTS, INCIDENT_WEIGHT = 30, 4
 LEAST_RIVAL = 0.08  # the value from which a candidate may be chosen at some threshold
-THRESHOLDS = np.arange(0.1, 0.71, 0.025)
+THRESHOLDS = np.arange(0.15, 0.86, 0.025)
 # How much an editor cares about each kind of event in the labels. A kind that is not listed gets KEY_IMPORTANCE.
 IMPORTANCE = {"incident": 1.0, "other": 0.1} | dict.fromkeys(
     ("goal", "red_card", "disallowed_goal", "full_time", "final", "home_run", "arrest", "toll"), 0.55
@@ -57,20 +59,26 @@ class Trial:
         return find_keywords(self.example.stream, self.example.candidates.focus, self.example.counts)
 
     @cached_property
+    def profiles(self):
+        focus = self.example.candidates.focus
+        return profiles_of(self.example.stream, focus, self.keywords, np.ones(len(focus.first), bool))
+
+    @cached_property
     def passages(self):
-        stream, focus = self.example.stream, self.example.candidates.focus
-        quotable = stream.rows[~stream.posts.foreign[stream.rows]]
-        profiles = profile(stream, focus, self.keywords, [quotable] * len(focus.first))
-        return profiles, find_passages(profiles)
+        return find_passages(self.profiles)
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        return score_passages(self.profiles, self.passages)
 
     @cached_property
     def told(self) -> list[tuple[set[int], set[int]]]:
         """For each candidate, the events that its best passage tells, and that the best of three posts do."""
-        passages, scores, edges = score_passages(*self.passages)
-        order, told = np.lexsort((-scores, passages.moment)), []
+        moment, told = self.passages.table[:, MOMENT], []
+        order, edges = np.lexsort((-self.scores, moment)), moment.searchsorted(np.arange(len(self.rows) + 1))
         for candidate, on_time in enumerate(self.example.on_time):
             events, best = np.flatnonzero(on_time).tolist(), {}
-            for span in passages.spans[order[edges[candidate] : edges[candidate + 1]][:8]].tolist() if events else ():
+            for span in self.passages.spans[order[edges[candidate] : edges[candidate + 1]][:8]].tolist() * bool(events):
                 best.setdefault(span[0], span)
             spans = list(best.values())
             told.append(tuple({e for e in events if self.example.tells(spans[:count], e)} for count in (1, 3)))
@@ -81,9 +89,23 @@ class Trial:
         return as_rows(describe(self.example.stream, self.example.candidates, self.example.surroundings, self.keywords))
 
     @cached_property
+    def promising(self) -> np.ndarray:
+        return screen(self.example.stream, self.rows, self.keywords)
+
+    @cached_property
+    def reports(self):
+        return describe_reports(self.profiles, self.passages, self.scores)
+
+    @cached_property
+    def closer_rows(self) -> np.ndarray:
+        return np.hstack([self.rows, as_rows(self.reports.features)])
+
+    @cached_property
     def judged(self):
-        value, importance = judge(self.example.stream, self.rows, self.keywords)
-        return gists_of(self.example.stream, self.example.candidates, self.keywords, value), value, importance
+        stream, candidates = self.example.stream, self.example.candidates
+        value, importance = judge(stream, self.rows, self.reports)
+        value *= self.promising
+        return gists_of(stream, candidates, self.keywords, self.reports, value), value, importance
 
     def value(self, events: set[int]) -> float:
         return max((self.example.values[event] for event in events), default=0.0)
@@ -94,26 +116,41 @@ class Trial:
         return rows, example.subjects[1][held], np.ones(len(rows))
 
     def passage_lesson(self) -> Lesson:
-        example, passages = self.example, self.passages[1]
-        targets, places = np.zeros(len(passages.moment)), example.stream.rows.searchsorted(passages.spans[:, 0])
-        for one, event in np.argwhere(example.matches[places] & example.on_time[passages.moment]).tolist():
+        example, passages, moment = self.example, self.passages, self.passages.table[:, MOMENT]
+        targets, places = np.zeros(len(moment)), example.stream.rows.searchsorted(passages.spans[:, 0])
+        for one, event in np.argwhere(example.matches[places] & example.on_time[moment]).tolist():
             if example.tells([passages.spans[one].tolist()], event):
-                is_subject = event == example.subjects[0][passages.moment[one]]
+                is_subject = event == example.subjects[0][moment[one]]
                 targets[one] = max(targets[one], example.values[event] * (1 if is_subject else 0.5))
-        telling = np.bincount(passages.moment, targets)[passages.moment] > 0
+        telling = np.bincount(moment, targets)[moment] > 0
         return as_rows(passages.features), targets, np.where(telling, 1, ASTRAY_WEIGHT)
 
-    def moment_lesson(self) -> Lesson:
+    def screen_lesson(self) -> Lesson:
         targets = np.array([(self.value(first) + self.value(three)) / 2 for first, three in self.told])
         return self.rows, targets, np.ones(len(targets))
 
+    def moment_lesson(self) -> Lesson:
+        return self.closer_rows, self.screen_lesson()[1], np.where(self.promising, 1, UNPROMISING_WEIGHT)
+
     def importance_lesson(self) -> Lesson:
-        grades = [IMPORTANCE.get(event.kind, KEY_IMPORTANCE) for event in self.example.recording.events]
-        targets = np.array([max((grades[event] for event in three), default=0) for _, three in self.told])
-        return self.rows[targets > 0], targets[targets > 0], np.ones(np.count_nonzero(targets))
+        """Half from an event's kind, and half from how many people told it."""
+        tellers = self.example.matches.sum(0)
+        kinds = np.array([IMPORTANCE.get(event.kind, KEY_IMPORTANCE) for event in self.example.recording.events])
+        grades = kinds * (1 + np.sqrt(tellers / max(tellers.max(), 1))) / 2
+        # Only an incident's first report is the incident.
+        late = np.array([[False] * len(kinds)] * len(self.told))
+        for event in np.flatnonzero(kinds == 1):
+            late[:, event] = self.example.candidates.first > self.example.matches[:, event].argmax() + INCIDENT_POSTS
+        targets = np.array(
+            [
+                max((grades[event] * (0.5 if late[one, event] else 1) for event in three), default=0)
+                for one, (_, three) in enumerate(self.told)
+            ]
+        )
+        return self.closer_rows[targets > 0], targets[targets > 0], 1 + INCIDENT_WEIGHT * (targets[targets > 0] > 0.6)
 
     def repeat_lesson(self) -> Lesson:
-        """For a candidate that tells something, and one that would be chosen before it: how much of it that one tells."""
+        """For a candidate that tells something, and one that is chosen before it: how much of it that one tells."""
         gists, value, importance = self.judged
         rivals = np.flatnonzero(value > LEAST_RIVAL)
         rivals = rivals[np.lexsort((-(value * importance)[rivals], self.example.candidates.sure[rivals]))]
@@ -131,20 +168,19 @@ class Trial:
         return rows, np.array(targets), value[new] * value[old]
 
     def outcomes(self) -> np.ndarray:
-        """At each threshold: the moments, the key events, and for one and three sentences the useful moments and the key events told."""
-        example, (gists, _, importance) = self.example, self.judged
+        """By threshold: moments, key events, and for one and for three sentences the useful moments and events told."""
+        example, (gists, value, importance) = self.example, self.judged
         network, steps = example.stream.model.networks["repeat"], example.candidates.sure
-        choices = [choose(gists, network, steps, importance, threshold)[0] for threshold in THRESHOLDS]
-        ever = np.unique(np.concatenate(choices))
-        told = dict(zip(ever.tolist(), Trial(example.take(ever)).told, strict=True)) if len(ever) else {}
+        scale = 1 if example.role == "live" else confidence(value)
+        choices = [choose(gists, network, steps, importance, threshold * scale)[0] for threshold in THRESHOLDS]
         table = np.zeros((len(THRESHOLDS), 6))
         for row, chosen in zip(table, choices, strict=True):
             row[:2] = len(chosen), np.count_nonzero(example.values == 1)
             for count in 0, 1:
                 seen: set[int] = set()
                 for candidate in chosen[example.candidates.second[chosen].argsort()].tolist():
-                    row[2 + 2 * count] += bool(told[candidate][count] - seen)
-                    seen |= told[candidate][count]
+                    row[2 + 2 * count] += bool(self.told[candidate][count] - seen)
+                    seen |= self.told[candidate][count]
                 row[3 + 2 * count] = sum(example.values[event] == 1 for event in seen)
         return table
 
@@ -185,11 +221,10 @@ def fit_model(
     for example in examples:
         example.stream.weighed = model, weights_of(example.recording, example.stream.posts)
     trials = [Trial(_learned_from(example)) for example in examples]
-    for name in "keyword", "passage", "moment", "importance", "repeat":
-        taught = [trial for trial in trials if trial.example.role != "chance" or name in ("keyword", "moment")]
-        groups = [(trial.example.recording.kind, trial.example.role) for trial in taught]
+    groups = [(example.recording.kind, example.role) for example in examples]
+    for name in "keyword", "passage", "screen", "moment", "importance", "repeat":
         model.networks[name] = _fit(
-            name, groups, [getattr(trial, f"{name}_lesson")() for trial in taught], shares, seed
+            name, groups, [getattr(trial, f"{name}_lesson")() for trial in trials], shares, seed
         )
     model.threshold = _best_threshold([trial for trial in trials if trial.example.role == "whole"], shares)
     model.live_threshold = _best_threshold([Trial(example) for example in examples if example.role == "live"], shares)

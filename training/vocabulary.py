@@ -125,7 +125,9 @@ def ordinary_words() -> Words:
     name_chance = LogisticRegression(C=10, max_iter=300).fit(vectors[english], is_name).predict_proba(vectors)[:, 1]
 
     # A name in another script or spelling lies nearest to the same name in English.
-    not_ordinary = np.array([word in capitalized or word in names or not _is_in_dictionary(word, "en") for word in listed["en"]])
+    not_ordinary = np.array(
+        [word in capitalized or word in names or not _is_in_dictionary(word, "en") for word in listed["en"]]
+    )
     nearest = np.concatenate([(some @ vectors[english].T).argmax(1) for some in np.array_split(vectors, 50)])
     foreign_name = (name_chance > NAME_CHANCE) | (not_ordinary[nearest] & (name_chance > NAME_CHANCE / 3))
 

@@ -20,6 +20,8 @@ TELLING_POSTS, OTHERS_EACH = 20, 4  # for each key event, and other posts for ea
 # Penalties on a word's own weight, and on the weights of the embedding.
 REPORT_PENALTIES, EVENT_PENALTIES, KIND_PENALTIES = (0.3, 0.3), (4.0, 6.0), (2.0, 6.0)
 SIGNATURE_WORDS = 30
+RARE_SHARE = 0.001  # uses for each post: a word's absence elsewhere says no more than this
+SIGNATURE_MARGIN = 0.35  # of the lowest share within a kind: below it, a stream may be of a kind never seen
 
 
 class Lesson(NamedTuple):
@@ -131,5 +133,7 @@ def signature(own: list[Recording], others: list[Recording]) -> tuple[np.ndarray
     """The English words that every recording of a kind uses more than any other does, and the share that parts them."""
     inside, outside = np.array(list(map(_shares, own))), np.array(list(map(_shares, others)))
     english = np.array(ordinary_words().by_language["en"])
-    words = english[np.argsort((3 * outside.max(0) - inside.min(0))[english], kind="stable")[:SIGNATURE_WORDS]]
-    return words, float(np.sqrt(inside[:, words].sum(1).min() * outside[:, words].sum(1).max()))
+    lift = (np.median(inside, axis=0) + inside.min(0)) / (outside.max(0) + outside.mean(0) + RARE_SHARE)
+    words = english[np.argsort(-lift[english], kind="stable")[:SIGNATURE_WORDS]]
+    least_inside, most_outside = inside[:, words].sum(1).min(), outside[:, words].sum(1).max()
+    return words, float(max(np.sqrt(least_inside * most_outside), SIGNATURE_MARGIN * least_inside))

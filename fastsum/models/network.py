@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from fastsum.kernels.arrays import Float32s
 from fastsum.kernels.jit import kernel, step
 
 UNITS = 32  # fixed, so that the compiler keeps them in vector registers
-Features = dict[str, ArrayLike]  # by name, all of one shape or broadcast to that of the first
+Features = dict[str, NDArray[Any]]  # by name, all of one shape or broadcast to that of the first
 
 
 class Network(NamedTuple):
@@ -43,7 +43,7 @@ def _evaluate_rows(network: Network, rows: Float32s, units: Float32s, results: F
 def as_rows(features: Features) -> Float32s:
     """With the features along the last axis."""
     columns = list(features.values())
-    rows = np.empty((*np.shape(columns[0]), len(columns)), np.float32)
+    rows = np.empty((*columns[0].shape, len(columns)), np.float32)
     for number, column in enumerate(columns):
         rows[..., number] = column
     return rows

@@ -16,16 +16,17 @@ from fastsum.text.tokenizer.marks import ABUSE, LAUGHTER, NUMBER, SCORE
 WORDS = 20  # that are weighed for each moment
 FEW_HOLDERS = 8  # among so few posts, a word that only one has may matter
 NEAR = 3  # the recent past, and what follows, are so many times as long as the moment
+AFTERMATH = 1000  # places after a moment: the words of an incident stay in use
 WAYS_SEEN = 24  # a word's last uses, which show whether it is a name
 PRIOR_POSTS = 5  # added to every span of posts that a count is divided by
 # A word belongs to a flood if its uses in copies are more than so many, and so many times its other uses.
 FLOOD_USES, FLOOD_RATIO = 10, 3
 
-# The counts of a word: in the moment, among the holders, in the moment's first third, before it, just before it, after
-# it, and in copies; how it was written; and its rise in the moment, among the holders, and against the recent past.
-POSTS, HELD, EARLY, BEFORE, JUST_BEFORE, AFTER, COPIED, AS_PLAIN, AS_NAME, AS_TAG, RISE, HELD_RISE, NEAR_RISE = range(
-    13
-)
+# The counts of a word: in the moment, among the holders, in the moment's first third, before it, just before it, just
+# after it, in its AFTERMATH, and in copies.
+POSTS, HELD, EARLY, BEFORE, JUST_BEFORE, AFTER, LONG_AFTER, COPIED = range(8)
+AS_PLAIN, AS_NAME, AS_TAG = range(8, 11)  # how it was written
+RISE, HELD_RISE, NEAR_RISE = range(11, 14)  # in the moment, among the holders, and against the recent past
 assert (AS_NAME - AS_PLAIN, AS_TAG - AS_PLAIN) == (NAMED - PLAIN, TAGGED - PLAIN)
 
 
@@ -78,6 +79,7 @@ def _measure(index: Index, word: int, first: int, end: int, horizon: int, holder
     oldest, later = use_at(index, start, now, first - PAST), now + wide(row[POSTS])
     row[BEFORE], row[JUST_BEFORE] = now - oldest, now - use_at(index, oldest, now, first - NEAR * size)
     row[AFTER] = use_at(index, later, stop, min(end + NEAR * size, horizon)) - later
+    row[LONG_AFTER] = use_at(index, later, stop, min(end + AFTERMATH, horizon)) - later
     for use in range(max(later - WAYS_SEEN, oldest), later):
         row[AS_PLAIN + min(index.ways[unsigned(use)], TAGGED)] += index.ways[unsigned(use)] <= TAGGED
     posts, held, before = float(row[POSTS]), float(row[HELD]), row[BEFORE] + UNSEEN
@@ -178,6 +180,9 @@ def describe_words(stream: Stream, focus: Focus, counts: Counts) -> Features:
         "usual share": usual,
         "recent lift": share - recent,
         "lift over what follows": share - following,
+        "share of the aftermath": np.sqrt(
+            column[LONG_AFTER] / (np.minimum(horizon - end, AFTERMATH) + 20 * PRIOR_POSTS)
+        ),
         "name": name,
         "name against the most named": name * posts / ((name * posts).max(1, keepdims=True) + 0.1),
         "hashtag": column[AS_TAG] / (column[AS_TAG] + column[AS_NAME] + column[AS_PLAIN] + 1),
@@ -199,4 +204,4 @@ def find_keywords(stream: Stream, focus: Focus, counts: Counts | None = None) ->
     features, table = describe_words(stream, focus, counts), counts.table
     flood = table[..., COPIED] > FLOOD_USES + FLOOD_RATIO * (table[..., POSTS] + table[..., AFTER])
     worth = predict(stream.model.networks["keyword"], as_rows(features)) * ((counts.words != 0) & ~flood)
-    return Keywords(counts.words, worth, np.asarray(features["name"]), flood, counts, features)
+    return Keywords(counts.words, worth, features["name"], flood, counts, features)

@@ -8,20 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Float32s
-from fastsum.models.network import as_rows, predict
-from fastsum.sentences.passages import Passages, find_passages
-from fastsum.sentences.profiles import Profiles, profiles
+from fastsum.moments.reports.passages import MOMENT, POST, Passages, find_passages, score_passages
+from fastsum.sentences.profiles import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.support import support_of
 from fastsum.sentences.windows import Scene, Window
 
 # An editor's choices, which the labels cannot teach, since a joke that names the event scores as well as a report.
-GRADE_POWER = 0.75  # how much reading well counts beside saying the right things
 LEAST_SHARE = 0.15  # of the first sentence's score, below which another is not worth its line
 LEAST_NEWS = 0.05  # the share of a later sentence's worth that must be untold
-SAME_EVENT = 0.3  # of the best keyword's worth, which a later sentence must share with the first or the anchor
+SAME_EVENT = 0.0  # of the best keyword's worth, which a later sentence must share with the first or the anchor
 NEAR_REPEAT = 0.7  # of the content words of a later sentence, which an earlier one may not have
-AGREED, RIVALS = 3, 6  # a lone claim gives way to one of the next few passages that so many people made
+AGREED, RIVALS = 99, 6  # a lone claim gives way to one of the next few passages that so many people made
 
 # Each branch opens with one of a few signs, which lets the search skip all other characters.
 _FLAW = re.compile(r"[\[\]{}<>•|\ufffd]|RT\b(?<!\w..)|MT @|@(?<=via @)|# |Â|Ã[^a-zA-Z]|â€|…$|\.\.\.$")
@@ -33,14 +31,10 @@ class Scored(NamedTuple):
     edges: list[int]  # moment m has the passages from edges[m] to edges[m + 1]
 
 
-def score_passages(profiles: Profiles, passages: Passages) -> Scored:
-    tells = predict(profiles.stream.model.networks["passage"], as_rows(passages.features))
-    edges = passages.moment.searchsorted(np.arange(len(profiles.best) + 1)).tolist()
-    return Scored(passages, tells * passages.grade**GRADE_POWER, edges)
-
-
 def _scored(scene: Scene) -> Scored:
-    return score_passages(scene.shared(profiles), find_passages(scene.shared(profiles)))
+    passages = find_passages(scene.shared(profiles))
+    edges = passages.table[:, MOMENT].searchsorted(np.arange(len(scene.events) + 1)).tolist()
+    return Scored(passages, score_passages(scene.shared(profiles), passages), edges)
 
 
 def rank(window: Window) -> Iterator[Span]:
@@ -56,7 +50,7 @@ def rank(window: Window) -> Iterator[Span]:
     worth = passages.holds[own] * keywords.worth[number]
     subject = passages.holds[own][lead] | (keywords.words[number] == scene.shared(profiles).focus.anchor[number])
     scores[(worth[:, subject].sum(1) < SAME_EVENT * worth[lead].max()) | (scores < LEAST_SHARE * scores[lead])] = 0
-    whole, post, chosen, said = worth.sum(1) + 1e-9, passages.spans[own, 0], lead, [window.content(spans[lead])]
+    whole, post, chosen, said = worth.sum(1) + 1e-9, passages.table[own, POST], lead, [window.content(spans[lead])]
     while True:
         scores[post == post[chosen]], worth[:, worth[chosen] > 0] = 0, 0
         news = worth.sum(1) / whole

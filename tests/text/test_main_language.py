@@ -3,11 +3,11 @@ import sys
 import numpy as np
 import pyarrow as pa
 import pytest
+from fastsum.text.content import WAY_BITS
 
 import fastsum
 from fastsum.clock import HOUR, MINUTE
 from fastsum.languages import CODES
-from fastsum.text.content import WAY_BITS
 from fastsum.text.tokenizer import marks
 from fastsum.text.word_lists import sections
 from tests.making import T0, table, window_of

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Float32s, Int64s
+from fastsum.kernels.arrays import Bools, Float32s, Int64s
 from fastsum.models.network import as_rows, predict
 from fastsum.moments.bursts.candidates import Candidates, find_candidates
 from fastsum.moments.bursts.choice import REACH, Gists, choose, gists_of
+from fastsum.moments.bursts.closer_look import Reports, look_closer
 from fastsum.moments.bursts.evidence import Surroundings, describe, survey
 from fastsum.moments.bursts.runs import elapsed_times, find_runs
 from fastsum.moments.keywords import Keywords, find_keywords
@@ -17,6 +18,9 @@ from fastsum.moments.stream import Stream
 from fastsum.settings import Settings
 
 FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
+LEAST_PROMISE = 0.1  # the value, at first sight, below which a candidate is hardly ever chosen
+STRONGEST = 10
+POWER = 1
 
 
 class Reported(NamedTuple):
@@ -39,11 +43,22 @@ def propose(part: Slice) -> tuple[Stream, Candidates, Surroundings] | None:
     return (stream, candidates, survey(stream, elapsed, runs, candidates)) if len(candidates.first) else None
 
 
-def judge(stream: Stream, rows: Float32s, keywords: Keywords) -> tuple[Float32s, Float32s]:
-    """For candidates with these features: the value of telling each, and how much it would matter to an editor."""
-    value, importance = (predict(stream.model.networks[name], rows) for name in ("moment", "importance"))
+def screen(stream: Stream, rows: Float32s, keywords: Keywords) -> Bools:
+    """Of candidates with these features, those that are worth a closer look."""
     flood = (keywords.flood & keywords.features["anchor"]).any(1)
-    return value * (keywords.worth.any(1) & ~flood), importance
+    return (predict(stream.model.networks["screen"], rows) > LEAST_PROMISE) & ~flood
+
+
+def judge(stream: Stream, rows: Float32s, reports: Reports) -> tuple[Float32s, Float32s]:
+    """The value of telling each candidate, and how much it would matter to an editor."""
+    rows = np.hstack([rows, as_rows(reports.features)])
+    value, importance = (predict(stream.model.networks[name], rows) for name in ("moment", "importance"))
+    return value * (reports.lead != 0), importance
+
+
+def confidence(value: Float32s) -> float:
+    """The typical value of the best candidates. Where even they are doubtful, as in a chat, less is asked of all."""
+    return float(((value**4).sum() + 1e-6) / ((value**3).sum() + 1e-6)) ** POWER
 
 
 def detect(part: Slice, settings: Settings) -> Iterator[Event]:
@@ -51,23 +66,27 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
         return
     stream, candidates, surroundings = proposal
     keywords = find_keywords(stream, candidates.focus)
-    value, importance = judge(stream, as_rows(describe(stream, candidates, surroundings, keywords)), keywords)
-    model, gists, steps = stream.model, gists_of(stream, candidates, keywords, value), candidates.sure
-    threshold = _scaled(model.live_threshold if part.live else model.threshold, settings.sensitivity)
+    rows = as_rows(describe(stream, candidates, surroundings, keywords))
+    reports = look_closer(stream, candidates.focus, keywords, screen(stream, rows, keywords))
+    value, importance = judge(stream, rows, reports)
+    model, gists, steps = stream.model, gists_of(stream, candidates, keywords, reports, value), candidates.sure
+    threshold = _scaled(
+        model.live_threshold if part.live else model.threshold * confidence(value), settings.sensitivity
+    )
 
     known = 0
     if reported := part.memory.get("reported"):
         earlier = reported.gists._replace(first=stream.time.searchsorted(reported.time) + reported.ties)
         earlier = earlier.take(np.flatnonzero(reported.time >= stream.time[0]))
-        known, gists = len(earlier.first), Gists._make(map(np.concatenate, zip(earlier, gists, strict=True)))
+        known, gists = len(earlier.first), earlier.joined(gists)
         steps, importance = np.append(np.full(known, -1), steps), np.append(np.ones(known, np.float32), importance)
     chosen, added = choose(gists, model.networks["repeat"], steps, importance, threshold)
     if part.live:
         recent = gists.take(chosen[gists.first[chosen] > len(stream) - 2 * REACH])
-        time = stream.time[recent.first]
-        part.memory["reported"] = Reported(recent, time, recent.first - stream.time.searchsorted(time))
+        times = stream.time[recent.first]
+        part.memory["reported"] = Reported(recent, times, recent.first - stream.time.searchsorted(times))
 
-    strengths = 1 + (added[known:] - threshold) / threshold * importance[chosen[known:]]
+    strengths = 1 + (STRONGEST - 1) * np.sqrt(added[known:]) * importance[chosen[known:]]
     for number, strength in zip((chosen[known:] - known).tolist(), strengths.tolist(), strict=True):
         focus = candidates.focus.take(np.array([number]))
         start, last = stream.time[[focus.first[0], focus.end[0] - 1]].tolist()

@@ -9,12 +9,13 @@ from fastsum.kernels.arrays import Float32s, Int64s
 from fastsum.kernels.jit import kernel, rare_step
 from fastsum.models.network import UNITS, Network, evaluate
 from fastsum.moments.bursts.candidates import Candidates
+from fastsum.moments.bursts.closer_look import Reports
 from fastsum.moments.keywords import Keywords
 from fastsum.moments.stream import EVERY_POST, Stream
 
 WORDS = 8  # of each candidate, by which two are compared
 REACH = 1000  # places, beyond which two candidates are never one event
-PAIR_FEATURES = 25
+PAIR_FEATURES = 26
 WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
 VALUE, SCORE, BY_WORD = range(3)
 
@@ -27,18 +28,23 @@ class Gists(NamedTuple):
     traits: Float32s  # VALUE, SCORE, BY_WORD
     first: Int64s
     length: Int64s
+    lead: Int64s  # the fingerprint of its best post
 
     def take(self, rows: Int64s) -> "Gists":
         return Gists._make(column[rows] for column in self)
 
+    def joined(self, later: "Gists") -> "Gists":
+        return Gists._make(np.concatenate([column, later[number]]) for number, column in enumerate(self))
 
-def gists_of(stream: Stream, candidates: Candidates, keywords: Keywords, value: Float32s) -> Gists:
+
+def gists_of(stream: Stream, candidates: Candidates, keywords: Keywords, reports: Reports, value: Float32s) -> Gists:
     best = np.arange(len(value))[:, None], np.argsort(-keywords.worth, axis=1, kind="stable")[:, :WORDS]
     columns = [keywords.features[name] for name in ("anchor", "name", "number", "rise", "recent lift")]
-    words = np.stack([np.asarray(column)[best] for column in (keywords.worth, *columns)], axis=2, dtype=np.float32)
+    words = np.stack([column[best] for column in (keywords.worth, *columns)], axis=2, dtype=np.float32)
     focus = candidates.focus
     traits = np.stack([value, np.log1p(candidates.score), focus.anchor != EVERY_POST], axis=1, dtype=np.float32)
-    return Gists(stream.posts.word_hashes[keywords.words[best]], words, traits, focus.first, focus.end - focus.first)
+    hashes = stream.posts.word_hashes[keywords.words[best]]
+    return Gists(hashes, words, traits, focus.first, focus.end - focus.first, reports.lead)
 
 
 @rare_step
@@ -77,6 +83,7 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
     for trait in range(BY_WORD + 1):
         features[18 + trait], features[21 + trait] = gists.traits[new, trait], gists.traits[old, trait]
     features[24] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
+    features[25] = gists.lead[new] == gists.lead[old]
 
 
 @kernel

@@ -129,6 +129,7 @@ def describe(stream: Stream, candidates: Candidates, surroundings: Surroundings,
     }
     for name in (
         *("rise", "recent rise", "usual share", "recent lift", "lift over what follows", "early"),
+        "share of the aftermath",
         *("name", "hashtag", "report weight", "event weight", "commonness", "number"),
     ):
         features[f"keywords' {name}"] = (emphasis * words[name]).sum(1)

@@ -33,7 +33,7 @@ class _Ranked(NamedTuple):
 
 
 def _ranked(scene: Scene) -> _Ranked:
-    _, focus, keywords, _, _ = scene.shared(profiles)
+    _, focus, keywords, _ = scene.shared(profiles)
     table, traits = keywords.counts.table, scene.posts.vocabulary.table.traits[keywords.words]
     size, past = (focus.end - focus.first)[:, None], np.minimum(focus.first, PAST)[:, None]
     expected = (table[..., BEFORE] + UNSEEN) * size / np.maximum(past, size)
@@ -47,7 +47,7 @@ def _ranked(scene: Scene) -> _Ranked:
 def names_of(window: Window, lead: Span) -> Names:
     scene, number, posts = window.scene, window.number, window.scene.posts
     profile, ranked, firsts = scene.shared(profiles), scene.shared(_ranked), posts.tokens.firsts
-    best = [post for post in profile.best[number].tolist() if post >= 0]
+    best = [post for post in profile.posts.best[number].tolist() if post >= 0]
     sensitive = (post for post in best if posts.tokens.post_marks.item(post) & marks.ORIGIN)
     barred = {post for post in sensitive if window.describes_suspect(Span(post, *firsts[post : post + 2].tolist()))}
     typical, keywords, columns = [post for post in best if post not in barred], profile.keywords, ranked.columns[number]
@@ -55,7 +55,7 @@ def names_of(window: Window, lead: Span) -> Names:
         traits = posts.vocabulary.table.traits[keywords.words[number]]
         columns = [column for column in columns if not traits[column] & marks.ORIGIN]
 
-    rows, uses = np.ascontiguousarray(profile.rows[number]), keywords.counts.table[number, columns, POSTS]
+    rows, uses = profile.rows(number), keywords.counts.table[number, columns, POSTS]
     pairs = count_pairs(posts, rows)
     phrases = phrases_of(posts, rows, pairs, keywords.words[number, columns], uses, keywords.name[number, columns])
     bursts = tuple(

@@ -7,8 +7,8 @@ import numpy as np
 from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.vector import scramble
+from fastsum.moments.reports.profiles import rank_words
 from fastsum.moments.stream import NAMED, PLAIN, UNCLEAR, way_of
-from fastsum.sentences.profiles import rank_words
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens

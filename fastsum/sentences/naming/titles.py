@@ -7,8 +7,8 @@ import numpy as np
 from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel
 from fastsum.models.word_weights import REPORT
+from fastsum.moments.reports.profiles import Profiles, rank_words
 from fastsum.sentences.naming.pairs import UNNAMEABLE, Pairs, joined
-from fastsum.sentences.profiles import Profiles, rank_words
 from fastsum.text.excerpts import excerpt
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks as m

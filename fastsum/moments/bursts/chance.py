@@ -1,0 +1,45 @@
+"""Tells a stream in which something happens from posts in random order, where chance makes weak runs too.
+
+In a real stream, people use a word soon after others have, all the time. Where they do not, only a run that is
+too strong for chance can be a moment.
+"""
+
+import math
+
+import numpy as np
+
+from fastsum.kernels.arrays import Bools, Float64s, Int64s
+from fastsum.kernels.jit import kernel, unsigned
+from fastsum.moments.rates import PAST
+from fastsum.moments.stream import EVERY_POST, Index, Stream
+
+SOON = 12  # places
+RARE = 0.3  # uses, added to those expected so that one chance repeat of a rare word counts for little
+BEFORE, AFTER = 2000, 1000  # places around a run, in which the test is made
+# Real posts in random order stay below these: a number of standard errors, and a run's score.
+LEAST_CLUSTERING, SURE_SCORE = 4.6, 18
+
+
+@kernel
+def _add_surplus(index: Index, surplus: Float64s) -> None:
+    """For each post: how much more its words were used just before it than in its whole past. By chance, 0 on average."""
+    places = index.places
+    for word in range(EVERY_POST + 1, len(index.starts) - 1):
+        oldest = index.starts[word]
+        for use in range(oldest + 1, index.starts[word + 1]):
+            place, first = places[unsigned(use)], use
+            while places[unsigned(oldest)] < place - PAST:
+                oldest += 1
+            while first > oldest and places[unsigned(first - 1)] >= place - SOON:
+                first -= 1
+            expected = np.float32((use - oldest) * SOON) / np.float32(min(max(place, SOON), PAST))
+            surplus[unsigned(place)] += (use - first - expected) / math.sqrt(expected + np.float32(RARE))
+
+
+def is_clustered(stream: Stream, places: Int64s, horizons: Int64s) -> Bools:
+    """Whether words come in clusters around each place, going by the posts before its horizon."""
+    surplus = np.zeros(len(stream) + 1)
+    _add_surplus(stream.index, surplus[1:])
+    total, squares = np.cumsum(surplus), np.cumsum(surplus**2)
+    first, end = np.maximum(places - BEFORE, 0), np.minimum(places + AFTER, horizons)
+    return total[end] - total[first] > LEAST_CLUSTERING * np.sqrt(squares[end] - squares[first] + 1)

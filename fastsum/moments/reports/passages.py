@@ -1,0 +1,174 @@
+"""The passages that might tell a moment, and the features by which the model weighs them.
+
+A passage is up to three sentences in a row from one of the moment's best posts.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
+from fastsum.kernels.jit import kernel, step, unsigned
+from fastsum.models.network import Features, as_rows, predict
+from fastsum.models.word_weights import EVENT
+from fastsum.moments.keywords import WORDS
+from fastsum.moments.reports.form import describe_form, grade
+from fastsum.moments.reports.profiles import Profiles, Shortlists, rank_words
+from fastsum.moments.stream import EVERY_POST
+from fastsum.text.tokenizer import marks as m
+from fastsum.text.tokenizer.tokens import Tokens
+
+MOST_PASSAGES = 30  # of a moment
+MOST_SENTENCES, MOST_TOKENS = 3, 40
+EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a passage
+FAR_APART = 12  # tokens
+# How much reading well counts beside saying the right things. It is an editor's choice, which the labels cannot teach,
+# since a joke that names the event scores as well as a report.
+GRADE_POWER = 0.6
+
+# The columns of a passage: its place; its post's among the moment's best; a bit for each keyword that it holds; its
+# other words; the tokens from its best name to its best event word; and the posts with its two best keywords.
+MOMENT, POST, FIRST, END, POST_RANK, KEYWORDS, OTHER_WORDS, APART, ECHOES = range(9)
+
+
+class Passages(NamedTuple):
+    table: Int64s  # the columns above, by MOMENT
+    holds: Bools  # for each of its moment's keywords
+    features: Features
+
+    @property
+    def spans(self) -> Int64s:
+        """Rows of (post, first token, end)."""
+        return self.table[:, POST : END + 1]
+
+
+@step
+def _is_label(mark: int, following: int) -> bool:
+    """Whether a token at the start of a sentence stands before it. In "#USA scores" the hashtag is the subject."""
+    return mark & m.NOT_PROSE != 0 or (mark & m.HASHTAG != 0 and following & (m.CAPITAL | EDGE | m.OPENS) != 0)
+
+
+@step
+def _is_cut_off(last: int, following: int, ends_repost: bool) -> bool:
+    """By a platform's limit on length, or by leaving off its last hashtags and links."""
+    if last & m.TRAILS and (following & m.LINK or ends_repost):
+        return True
+    return last & m.DANGLING != 0 or (last & m.STOP != 0 and not following & m.OPENS)
+
+
+@kernel
+def _find(tokens: Tokens, reposts: Bools, best: Int64s, words: Int32s, ranks: Bytes, table: Int64s) -> int:
+    marks, count = tokens.marks, 0
+    for moment in range(len(best)):
+        rank_words(ranks, words[moment], True)
+        limit = count + MOST_PASSAGES
+        for rank in range(best.shape[1]):
+            post = best[moment, rank]
+            stop = tokens.firsts[post + 1]  # there are no tokens for the post -1
+            for opening in range(tokens.firsts[max(post, 0)], stop):
+                if not marks[opening] & m.OPENS:
+                    continue
+                first = opening
+                while first < stop - 1 and _is_label(marks[first], marks[first + 1]):
+                    first += 1
+                sentences = 0
+                for closing in range(first + 1, min(stop, first + MOST_TOKENS) + 1):
+                    if closing < stop and not marks[closing] & m.OPENS:
+                        continue
+                    sentences += 1
+                    if sentences > MOST_SENTENCES or count == limit:
+                        break
+                    end = closing
+                    while end > first + 1 and marks[end - 1] & EDGE:
+                        if marks[end - 1] & (m.HASHTAG | m.OPENS) == m.HASHTAG and marks[end - 2] & m.STOP:
+                            break  # "a crash in #Glasgow"
+                        end -= 1
+                    seen = held = others = 0
+                    for token in range(first, end):
+                        column, mark = ranks[unsigned(tokens.ids[unsigned(token)])], marks[unsigned(token)]
+                        seen |= mark if token > first else mark & ~m.LINE
+                        held |= 1 << column
+                        others += (column == 0) & (mark & m.NO_CONTENT == 0)
+                    row = table[count]
+                    row[MOMENT], row[POST], row[FIRST], row[END], row[POST_RANK] = moment, post, first, end, rank
+                    row[KEYWORDS], row[OTHER_WORDS] = held >> 1, others
+                    following = marks[end] if end < stop else m.OPENS
+                    cut = _is_cut_off(marks[end - 1], following, end == stop and reposts[post])
+                    count += held > 1 and not cut and not seen & (m.LINK | m.LINE | m.QUOTED)
+        rank_words(ranks, words[moment], False)
+    return count
+
+
+@kernel
+def _measure(
+    ids: Int32s, weights: Float32s, names: Int32s, pairs: Int64s, posts: Shortlists, table: Int64s, events: Float32s
+) -> None:
+    """Given each passage's best name, and the bits of its two best keywords. `events` gets its highest and total EVENT."""
+    for passage in range(len(table)):
+        row = table[passage]
+        highest = total = np.float32(0)
+        event_at = row[FIRST]
+        for token in range(row[FIRST], row[END]):
+            weight = weights[unsigned(ids[unsigned(token)]), EVENT]
+            event_at = token if weight > highest else event_at
+            highest, total = max(highest, weight), total + weight
+        apart, echoes, pair = FAR_APART, np.int32(0), np.int32(pairs[passage])
+        for token in range(row[FIRST], row[END]):
+            if ids[unsigned(token)] == names[passage] and abs(event_at - token) < abs(apart):
+                apart = event_at - token
+        for number in range(posts.edges[row[MOMENT]], posts.edges[row[MOMENT] + 1]):
+            echoes += posts.held[unsigned(number)] & pair == pair
+        row[APART], row[ECHOES], events[passage, 0], events[passage, 1] = apart, echoes, highest, total
+
+
+def find_passages(profiles: Profiles) -> Passages:
+    stream, focus, keywords, shortlists = profiles
+    posts, ranks = stream.posts, np.zeros(len(stream.posts.vocabulary), np.uint8)
+    table = np.empty((np.count_nonzero(shortlists.best[:, 0] >= 0) * MOST_PASSAGES + 1, ECHOES + 1), np.int64)
+    table = table[: _find(posts.tokens, posts.reposts, shortlists.best, keywords.words, ranks, table)]
+    moment, post, first, end = table.T[: END + 1]
+    holds, each = table[:, KEYWORDS, None] >> np.arange(WORDS) & 1 > 0, np.arange(len(table))
+    worth, name = keywords.worth[moment] * holds, keywords.name[moment]
+    named, order = worth * name, np.argsort(worth, axis=1, kind="stable")
+    pairs = (1 << order[:, -1] | 1 << order[:, -2]) & table[:, KEYWORDS]
+    best_name, events = named.argmax(1), np.empty((len(table), 2), np.float32)
+    _measure(posts.tokens.ids, stream.weights, keywords.words[moment, best_name], pairs, shortlists, table, events)
+
+    form = describe_form(posts.tokens, table[:, POST : END + 1].copy(), stream.weights)
+    best = np.sort(keywords.worth, axis=1)[moment, -3:] + 1e-3
+    covered = {
+        "all keywords": worth.sum(1),
+        "best keyword": worth[each, order[:, -1]],
+        "second keyword": worth[each, order[:, -2]],
+        "best name": named[each, best_name],
+        "best other word": (worth - named).max(1),
+    }
+    place, near = stream.rows.searchsorted(post) - focus.first[moment], events[:, 0] / (2 + abs(table[:, APART]))
+    features: Features = {
+        **{part: np.log(value + 0.01) for part, value in covered.items()},
+        **{f"{part} against the moment's best": value / best[:, -1] for part, value in covered.items()},
+        "against the moment's best three": covered["all keywords"] / best.sum(1),
+        "the moment's best": np.log(best[:, -1]),
+        "anchor": (holds & keywords.features["anchor"][moment]).any(1),
+        "no anchor": focus.anchor[moment] == EVERY_POST,
+        "name": (holds * name).max(1),
+        "best event word": events[:, 0],
+        "event words": events[:, 1],
+        "event word after the name": near * (table[:, APART] > 0),
+        "event word before the name": near * (table[:, APART] < 0),
+        "echoes": np.log(table[:, ECHOES]) * (covered["second keyword"] > 0),
+        "other words": np.log1p(table[:, OTHER_WORDS]),
+        "place": np.log1p(place),
+        "place in the moment": place / (focus.end - focus.first)[moment],
+        "share of its post": (end - first) / (posts.tokens.firsts[post + 1] - posts.tokens.firsts[post]),
+        "grade": grade(stream, form),
+        "tokens": np.minimum(form["tokens"], 2.5),  # a short sentence may say too little, but length earns nothing more
+        **{kind: form[kind] for kind in ("names", "numbers", "scores")},
+    }
+    return Passages(table, holds, features)
+
+
+def score_passages(profiles: Profiles, passages: Passages) -> Float32s:
+    """The chance that each tells what happened, lowered unless it reads like a report."""
+    tells = predict(profiles.stream.model.networks["passage"], as_rows(passages.features))
+    return tells * passages.features["grade"] ** GRADE_POWER

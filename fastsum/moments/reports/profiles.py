@@ -1,0 +1,88 @@
+"""For each of some moments: its keywords, and the posts that hold most of them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
+from fastsum.kernels.jit import kernel, step, unsigned
+from fastsum.models.word_weights import EVENT, REPORT
+from fastsum.moments.keywords import Focus, Keywords
+from fastsum.moments.stream import Stream
+from fastsum.text.tokenizer.marks import ABUSE
+from fastsum.text.tokenizer.tokens import Tokens
+
+BEST_POSTS = 14
+USUAL_TOKENS, LONG_POST = 16, 50  # a post that is so many tokens longer than usual counts half
+
+
+class Shortlists(NamedTuple):
+    rows: Int64s  # the posts that may be quoted, moment after moment
+    edges: Int64s  # moment m has those from edges[m] to edges[m + 1]
+    held: Int32s  # for each of those, a bit for each of its moment's keywords that it holds
+    best: Int64s  # BEST_POSTS for each moment, the best first, and then -1
+
+
+class Profiles(NamedTuple):
+    stream: Stream
+    focus: Focus
+    keywords: Keywords
+    posts: Shortlists
+
+    def rows(self, moment: int) -> Int64s:
+        return self.posts.rows[self.posts.edges[moment] : self.posts.edges[moment + 1]]
+
+
+@step
+def rank_words(ranks: Bytes, words: Int32s, present: bool) -> None:
+    """Write each keyword's column, counted from 1, into a table for the whole vocabulary; or clear it again."""
+    for column in range(len(words)):
+        ranks[words[column]] = (column + 1) * (present and words[column] != 0)
+
+
+@kernel
+def _shortlist(
+    tokens: Tokens,
+    words: Int32s,
+    worth: Float32s,
+    flood: Bools,
+    weights: Float32s,
+    ranks: Bytes,
+    scores: Float32s,
+    posts: Shortlists,
+) -> None:
+    """A rough score, which decides only which posts the model is asked about. A post that ties is taken for a copy."""
+    for moment in range(len(words)):
+        rank_words(ranks, words[moment], True)
+        for number in range(posts.edges[moment], posts.edges[moment + 1]):
+            post = posts.rows[number]
+            seen, total, report, event, unfit = 1, 0.0, 0.0, 0.0, tokens.post_marks[post] & ABUSE != 0
+            for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
+                word = unsigned(tokens.ids[unsigned(token)])
+                report, event = report + weights[word, REPORT], max(event, weights[word, EVENT])
+                if not seen >> ranks[word] & 1:
+                    seen |= 1 << ranks[word]
+                    total, unfit = total + worth[moment, ranks[word] - 1], unfit or flood[moment, ranks[word] - 1]
+            posts.held[number], size = seen >> 1, tokens.firsts[post + 1] - tokens.firsts[post]
+            if unfit or not total:
+                continue
+            total *= (1 + event) * math.exp(report / math.sqrt(size + 3) / 2)
+            score = np.float32(total / (1 + max(size - USUAL_TOKENS, 0) / LONG_POST))
+            for rank in range(BEST_POSTS if score > scores[moment, -1] else 0):
+                if score == scores[moment, rank]:
+                    break
+                if score > scores[moment, rank]:
+                    score, scores[moment, rank] = scores[moment, rank], score
+                    post, posts.best[moment, rank] = posts.best[moment, rank], post
+        rank_words(ranks, words[moment], False)
+
+
+def profile(stream: Stream, focus: Focus, keywords: Keywords, rows: Int64s, sizes: Int64s) -> Profiles:
+    """`rows` are the posts that may be quoted, moment after moment, and `sizes` how many each moment has."""
+    best, scores = np.full((len(sizes), BEST_POSTS), -1), np.zeros((len(sizes), BEST_POSTS), np.float32)
+    posts = Shortlists(rows, np.append(0, np.cumsum(sizes)), np.empty(len(rows), np.int32), best)
+    ranks = np.zeros(len(stream.posts.vocabulary), np.uint8)
+    own = keywords.words, keywords.worth, keywords.flood
+    _shortlist(stream.posts.tokens, *own, stream.weights, ranks, scores, posts)
+    return Profiles(stream, focus, keywords, posts)
