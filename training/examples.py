@@ -23,7 +23,7 @@ from fastsum.moments.keywords import Counts, count_words
 from fastsum.moments.slices import Slice
 from fastsum.moments.stream import EVERY_POST, Stream
 from fastsum.read import ReadLog, read_posts
-from training.recordings import Recording
+from training.recordings import Recording, recordings
 
 MINOR_VALUE = 0.4  # telling a minor event, against a key one: about what each adds to F1
 LIVE_CANDIDATES = 400  # of a recording, drawn at random, that are learned from
@@ -53,7 +53,7 @@ class Example:
     def on_time(self) -> np.ndarray:
         """For each candidate and event."""
         time = self.stream.time[self.candidates.second][:, None]
-        earliest, latest = np.array([_window(event) for event in self.recording.events]).reshape(-1, 2).T
+        earliest, latest = np.array([window_of(event) for event in self.recording.events]).reshape(-1, 2).T
         return (earliest <= time) & (time <= latest)
 
     def take(self, rows: np.ndarray) -> "Example":
@@ -76,7 +76,8 @@ class Example:
                 # A word's burst that holds few tellings only happened to come at the same time.
                 trust = np.sqrt(self.values[event]) * (anchor == EVERY_POST or min(4 * posts[event] / len(holders), 1))
                 for column, word in enumerate(filter(None, self.counts.words[candidate].tolist())):
-                    tells = self.matches[self.holders(word, candidate), event]
+                    places = self.holders(word, candidate)
+                    tells = self.matches[places[self.stream.native[places]], event]
                     telling[candidate, column] = trust * np.count_nonzero(tells) / (len(tells) + 1)
         return subjects, telling
 
@@ -103,7 +104,7 @@ def _take(rows_of, rows: np.ndarray):
     return rows_of[rows]
 
 
-def _window(event: KnownEvent) -> tuple[float, float]:
+def window_of(event: KnownEvent) -> tuple[float, float]:
     time = from_datetime(event.time)
     return time - event.early_s * SECOND, time + event.late_s * SECOND
 
@@ -122,7 +123,7 @@ def _telling_posts(recording: Recording) -> list[np.ndarray]:
     """For each event, the fingerprints of the posts about its time that match its patterns."""
     times, texts, found = recording.times, recording.posts["text"].combine_chunks(), []
     for event in recording.events:
-        earliest, latest = _window(event)
+        earliest, latest = window_of(event)
         first, end = times.searchsorted([earliest, latest + event.late_s * SECOND])
         some = texts[first:end].unique()
         found.append(fingerprints(some)[[all(patterns_matched(text, event)) for text in some.to_pylist()]])
@@ -135,31 +136,32 @@ def _example(recording: Recording, role: str, telling: list[np.ndarray], part: S
     stream = proposal[0]
     matches = np.zeros((len(stream), len(recording.events)), bool)
     for number, event in enumerate(recording.events):
-        earliest, latest = _window(event)
+        earliest, latest = window_of(event)
         first, end = stream.time.searchsorted([earliest, latest + event.late_s * SECOND])
         matches[first:end, number] = np.isin(stream.posts.fingerprint[stream.rows[first:end]], telling[number])
     return Example(recording, role, *proposal, matches)
 
 
-def _alterations(recording: Recording) -> Iterator[Recording]:
+def alterations(recording: Recording) -> Iterator[Recording]:
     """The same event as another collector might have saved it."""
     size, times = len(recording.posts), recording.times
     if size > 40_000:
         yield recording.thinned(size // 8, 1).without_hashtags()
+        yield recording.thinned(size // 4, 3)
         yield recording.with_times(times // MINUTE * MINUTE).thinned(size // 2, 2)
     elif size > 3000 and (recording.kind != "cricket" or recording.number % 4 == 0):
         yield recording.thinned(size * 2 // 5, 1)
     if recording.events[0].kind == "incident":  # collected only from then on
         yield replace(recording, posts=recording.posts.filter(times >= from_datetime(recording.events[0].time)))
+        yield recording.after_quiet_talk(recordings("baseball")[0])
 
 
 @cache
 def examples_of(recording: Recording) -> list[Example]:
     telling, part = _telling_posts(recording), slice_of(recording)
     made = [_example(recording, "whole", telling, part)]
-    for altered in _alterations(recording):
-        shown = telling if altered.posts["text"][:99].equals(recording.posts["text"][:99]) else _telling_posts(altered)
-        made.append(_example(altered, "altered", shown, slice_of(altered)))
+    for altered in alterations(recording):
+        made.append(_example(altered, "altered", _telling_posts(altered), slice_of(altered)))
     if recording.kind != "cricket" or recording.number % 3 == 0:
         part.live, part.after = True, part.start
         made.append(_example(recording, "live", telling, part))

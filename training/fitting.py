@@ -1,7 +1,7 @@
 """Fits a model's networks in the order in which each needs the last, and then its thresholds."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 from fastsum.evaluate.timed import f_measure
 from fastsum.models import Model
 from fastsum.models.network import Network, as_rows
-from fastsum.moments.bursts import confidence, judge, screen
+from fastsum.moments.bursts import judge, screen
 from fastsum.moments.bursts.choice import PAIR_FEATURES, REACH, choose, describe_pairs, gists_of
 from fastsum.moments.bursts.closer_look import describe_reports, profiles_of
 from fastsum.moments.bursts.evidence import describe
@@ -26,18 +26,18 @@ ROLE_SHARES = {"whole": 1.0, "altered": 0.5, "live": 0.4}
 # Weight decay and steps, by network.
 TRAINING = {
     "form": (1e-3, 400),
-    "keyword": (1e-4, 1000),
-    "passage": (1e-4, 1000),
-    "screen": (3e-3, 500),
-    "moment": (3e-3, 800),
+    "keyword": (1e-4, 1200),
+    "passage": (1e-4, 1200),
+    "screen": (8e-3, 400),
+    "moment": (8e-3, 800),
     "importance": (1e-3, 500),
-    "repeat": (1e-4, 700),
+    "repeat": (5e-5, 1200),
 }
 ASTRAY_WEIGHT = 0.3  # of the passages of a candidate that tells nothing, which teach little about the order of passages
 UNPROMISING_WEIGHT = 0.2
 INCIDENT_POSTS, INCIDENT_WEIGHT = 30, 4
 LEAST_RIVAL = 0.08  # the value from which a candidate may be chosen at some threshold
-THRESHOLDS = np.arange(0.15, 0.86, 0.025)
+THRESHOLDS = np.arange(0.15, 0.96, 0.025)
 # How much an editor cares about each kind of event in the labels. A kind that is not listed gets KEY_IMPORTANCE.
 IMPORTANCE = {"incident": 1.0, "other": 0.1} | dict.fromkeys(
     ("goal", "red_card", "disallowed_goal", "full_time", "final", "home_run", "arrest", "toll"), 0.55
@@ -169,10 +169,9 @@ class Trial:
 
     def outcomes(self) -> np.ndarray:
         """By threshold: moments, key events, and for one and for three sentences the useful moments and events told."""
-        example, (gists, value, importance) = self.example, self.judged
+        example, (gists, _, importance) = self.example, self.judged
         network, steps = example.stream.model.networks["repeat"], example.candidates.sure
-        scale = 1 if example.role == "live" else confidence(value)
-        choices = [choose(gists, network, steps, importance, threshold * scale)[0] for threshold in THRESHOLDS]
+        choices = [choose(gists, network, steps, importance, threshold)[0] for threshold in THRESHOLDS]
         table = np.zeros((len(THRESHOLDS), 6))
         for row, chosen in zip(table, choices, strict=True):
             row[:2] = len(chosen), np.count_nonzero(example.values == 1)
@@ -214,20 +213,46 @@ def fit_form(recordings: list[Recording], weights_of: WeightsOf, shares: dict[st
     return _fit("form", groups, lessons, shares, seed)
 
 
-def fit_model(
+def _trials(examples: list[Example], model: Model, weights_of: WeightsOf) -> list[Trial]:
+    for example in examples:
+        example.stream.weighed = model, weights_of(example.recording, example.stream.posts)
+    return list(map(Trial, examples))
+
+
+def _fit_networks(
     examples: list[Example], form: Network, weights_of: WeightsOf, shares: dict[str, float], seed: int
 ) -> Model:
     model = Model({"form": form}, 0, 0)
-    for example in examples:
-        example.stream.weighed = model, weights_of(example.recording, example.stream.posts)
-    trials = [Trial(_learned_from(example)) for example in examples]
+    trials = _trials(list(map(_learned_from, examples)), model, weights_of)
     groups = [(example.recording.kind, example.role) for example in examples]
     for name in "keyword", "passage", "screen", "moment", "importance", "repeat":
-        model.networks[name] = _fit(
-            name, groups, [getattr(trial, f"{name}_lesson")() for trial in trials], shares, seed
+        lessons = [getattr(trial, f"{name}_lesson")() for trial in trials]
+        model.networks[name] = _fit(name, groups, lessons, shares, seed)
+    return model
+
+
+def fit_model(
+    examples: list[Example],
+    folds: list[int],
+    kinds: Collection[str],
+    form: Network,
+    weights_of: WeightsOf,
+    shares: dict[str, float],
+    seed: int,
+) -> Model:
+    """Its thresholds suit these kinds. They are chosen on each fold of the examples in turn, under networks that were
+    fitted without it, since networks are too sure of what they have seen."""
+    outcomes: dict[str, dict[str, np.ndarray]] = {"whole": {}, "live": {}}
+    for fold in sorted(set(folds)):
+        seen, unseen = (
+            [one for one, own in zip(examples, folds, strict=True) if (own == fold) == same] for same in (0, 1)
         )
-    model.threshold = _best_threshold([trial for trial in trials if trial.example.role == "whole"], shares)
-    model.live_threshold = _best_threshold([Trial(example) for example in examples if example.role == "live"], shares)
+        unseen = [one for one in unseen if one.role in outcomes and one.recording.kind in kinds]
+        for trial in _trials(unseen, _fit_networks(seen, form, weights_of, shares, seed), weights_of):
+            pooled, kind = outcomes[trial.example.role], trial.example.recording.kind
+            pooled[kind] = pooled.get(kind, 0) + trial.outcomes()
+    model = _fit_networks(examples, form, weights_of, shares, seed)
+    model.threshold, model.live_threshold = (_best_threshold(pooled, shares) for pooled in outcomes.values())
     return model
 
 
@@ -240,14 +265,13 @@ def _learned_from(example: Example) -> Example:
     return _SAMPLES.get(example, example)
 
 
-def _best_threshold(trials: list[Trial], shares: dict[str, float]) -> float:
+def _best_threshold(pooled: dict[str, np.ndarray], shares: dict[str, float]) -> float:
     """For F1 and first F1 over the kinds, smoothed, since a few events decide where the very best lies."""
-    pooled: dict[str, np.ndarray] = {}
-    for trial in trials:
-        pooled[trial.example.recording.kind] = pooled.get(trial.example.recording.kind, 0) + trial.outcomes()
     scores = sum(
         shares[kind]
         * np.array([sum(f_measure(row[n] / max(row[0], 1), row[n + 1] / row[1]) for n in (2, 4)) for row in table])
         for kind, table in pooled.items()
     )
-    return round(float(THRESHOLDS[np.convolve(np.pad(scores, 2, "edge"), [1, 2, 3, 2, 1], "valid").argmax()]), 3)
+    return round(
+        float(THRESHOLDS[np.convolve(np.pad(scores, 4, "edge"), [1, 2, 3, 4, 5, 4, 3, 2, 1], "valid").argmax()]), 3
+    )

@@ -1,5 +1,6 @@
 """Trains the general model and one for each familiar kind of event, and writes them as a folder of JSON."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -7,9 +8,11 @@ import numpy as np
 
 from fastsum.models import GENERAL, HUNDREDTHS, Model, StoredModel, StoredWords
 from fastsum.text.posts import Posts
-from training.examples import examples_of
+from training.examples import Example, examples_of
 from training.fitting import WeightsOf, fit_form, fit_model
-from training.recordings import Recording
+from training.held_out import left_out_sets, using
+from training.labels import fit_labels
+from training.recordings import Recording, all_recordings
 from training.vocabulary import ordinary_words
 from training.word_weights import event_weights, listing_of, report_weights, signature
 
@@ -52,7 +55,13 @@ def train(recordings: list[Recording], folder: Path, seed: int = 0) -> None:
     weights_of = _tables(report, event, recordings)
     form = fit_form(recordings, weights_of, SHARES, seed)
     examples = [example for recording in recordings for example in examples_of(recording)]
-    models = {GENERAL: fit_model(examples, form, weights_of, SHARES, seed)}
+
+    def fit(some: list[Example], kinds: Collection[str], weights_of: WeightsOf, shares: dict[str, float]) -> Model:
+        return fit_model(
+            some, [_fold(one.recording, recordings) for one in some], kinds, form, weights_of, shares, seed
+        )
+
+    models = {GENERAL: fit(examples, SHARES.keys() - FAMILIAR, weights_of, SHARES)}
 
     spellings, english = ordinary_words().spellings, np.array(ordinary_words().by_language["en"])
     for kind in (kind for kind in FAMILIAR if any(recording.kind == kind for recording in recordings)):
@@ -63,13 +72,24 @@ def train(recordings: list[Recording], folder: Path, seed: int = 0) -> None:
             one for one in examples if one.recording.kind == kind or (one.recording.number < 2 and one.role == "whole")
         ]
         shares = dict.fromkeys(SHARES, OTHERS_SHARE) | {kind: 1}
-        models[kind] = model = fit_model(related, form, _tables(report, own, recordings), shares, seed)
+        models[kind] = model = fit(related, [kind], _tables(report, own, recordings), shares)
         words, model.least_share = signature(
             *([one for one in recordings if (one.kind == kind) == same] for same in (True, False))
         )
         model.signature = [spellings[word] for word in words]
         model.event_words = {spellings[word]: own[-1][word] for word in np.flatnonzero(own[-1])}
     _write(folder, models, report[-1], event[-1])
+    with using(folder):
+        label = fit_labels(recordings, seed)
+    for model in models.values():
+        model.networks["label"] = label
+    _write(folder, models, report[-1], event[-1])
+
+
+def train_without(folder: Path, seed: int, name: str) -> str:
+    """One of the sets of recordings that are left out, into a subfolder of that name."""
+    train([recording for recording in all_recordings() if recording not in left_out_sets()[name]], folder / name, seed)
+    return name
 
 
 def _write(folder: Path, models: dict[str, Model], report: np.ndarray, event: np.ndarray) -> None:
@@ -85,7 +105,7 @@ def _write(folder: Path, models: dict[str, Model], report: np.ndarray, event: np
         (folder / "words" / f"{language}.json").write_bytes(msgspec.json.encode(stored) + b"\n")
     for name, model in models.items():
         networks = {
-            part: [layer.astype(float).round(5).tolist() for layer in network]
+            part: [layer.astype(float).round(4).tolist() for layer in network]
             for part, network in model.networks.items()
         }
         event_words = {word: round(HUNDREDTHS * weight) for word, weight in model.event_words.items()}

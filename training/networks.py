@@ -5,7 +5,7 @@ import torch
 
 from fastsum.models.network import UNITS, Network
 
-MEMBERS = 4  # the units are trained in so many groups, each alone, and their outputs are averaged
+MEMBERS = 8  # the units are trained in so many groups, each alone, and their outputs are averaged
 BATCH, LEARNING_RATE = 512, 0.015
 
 
@@ -14,6 +14,7 @@ def fit_network(
 ) -> Network:
     """Targets are from 0 to 1. Features are standardized for training, and that is folded into the weights."""
     torch.manual_seed(seed)
+    torch.set_num_threads(1)  # so that sums have one order
     draws = np.random.default_rng(seed).choice(len(rows), (steps, BATCH), p=weights / weights.sum())
     mean, deviation = rows[draws[:20].ravel()].mean(0), rows[draws[:20].ravel()].std(0) + 0.01
     inputs, wanted = torch.tensor((rows - mean) / deviation), torch.tensor(targets, dtype=torch.float32)
@@ -30,4 +31,4 @@ def fit_network(
     scaled = hidden.detach().numpy() / deviation[:, None]
     first = np.vstack([scaled, bias.detach().numpy() - mean @ scaled])
     last = np.append(output.detach().numpy().ravel() / MEMBERS, offset.mean().item())
-    return Network(first.round(5).astype(np.float32), last.round(5).astype(np.float32))
+    return Network(first.round(4).astype(np.float32), last.round(4).astype(np.float32))

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fastsum.clock import HOUR
 from fastsum.evaluate import KnownEvent, load_events
 from fastsum.read import ReadLog, ReadOptions, read_posts
 
@@ -40,6 +41,14 @@ class Recording:
 
     def without_hashtags(self) -> "Recording":
         return replace(self, posts=self.posts.set_column(1, "text", pc.replace_substring(self.posts["text"], "#", "")))
+
+    def after_quiet_talk(self, other: "Recording") -> "Recording":
+        """With some of another's posts in the days before it, ever more often, as when a collection begins early."""
+        random = np.random.default_rng(self.number)
+        talk = other.thinned(random.integers(20, 200), self.number)
+        hours = np.sort(48 * random.random(len(talk.posts)) ** 3)[::-1]
+        talk = talk.with_times(self.times[0] - (hours * HOUR).astype(np.int64))
+        return replace(self, posts=pa.concat_tables([talk.posts.select(self.posts.column_names), self.posts]))
 
     def at_random_times(self, posts: int, seed: int) -> "Recording":
         """Its posts, drawn with replacement if need be, spread evenly at random over two hours."""

@@ -4,14 +4,18 @@ A weight that is learned for one word spreads through the embedding to its synon
 used only here: the product looks each word up in a table.
 """
 
+import json
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import simplemma
 import wordfreq
+from huggingface_hub import hf_hub_download
 from platformdirs import user_cache_path
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 from sklearn.linear_model import LogisticRegression
@@ -34,9 +38,15 @@ LISTED = (  # each language's most common words that are considered
 )
 NAME_SHARE, NAME_USES = 0.6, 3  # a word with a capital in so many of its uses within sentences is a name
 SLANG_KINDS = 3  # a word that no dictionary has is ordinary if so many kinds of recording have it in lower case
-NAME_CHANCE = 0.3  # in other languages, a word whose embedding is this likely to be a name's is left out
-# Dictionaries have these in lower case, but posts mostly mean the name.
-ALSO_NAMES = set("amazon apple arsenal bush google jordan mac skype tesla trump twitter uber windows yahoo".split())  # noqa: SIM905
+CASED_TEXT = "openai-community/gpt2"  # its vocabulary is in order of frequency in English web pages
+CAPITALS_RATIO = 2.5  # a word whose rank there is so much better with a capital is a name
+# In other languages, a word is a name if its embedding is so likely to be one's: beside an English name, or elsewhere.
+NAME_CHANCES = 0.3, 0.6
+SAME_MEANING = 0.75  # the cosine from which it is beside one
+# Names that those tests miss.
+ALSO_NAMES = set(
+    "adidas apple aus bra china eng esp espn facebook fifa hon intel mi safari twitter windows youtube".split()
+)  # noqa: SIM905
 _WITHIN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][A-Za-z']*")
 
 
@@ -103,6 +113,15 @@ def _usage() -> tuple[set[str], set[str]]:
     return {word for word, count in often.items() if word not in lower or count > 100 * len(kinds[word])}, lower
 
 
+def _capitalized() -> set[str]:
+    """The words that English web pages mostly write with a capital."""
+    lower, upper = {}, {}
+    for piece, rank in json.loads(Path(hf_hub_download(CASED_TEXT, "vocab.json")).read_bytes()).items():
+        if piece.startswith("Ġ"):  # it begins a word
+            (lower if piece[1:].islower() else upper).setdefault(piece[1:].lower(), rank)
+    return {word for word, rank in upper.items() if CAPITALS_RATIO * rank < lower.get(word, math.inf)}
+
+
 def _is_in_dictionary(word: str, language: str) -> bool:
     """In lower case, which German nouns are not. A language without a dictionary has every word."""
     if language not in SUPPORTED_LANGUAGES:
@@ -118,25 +137,25 @@ def ordinary_words() -> Words:
     listed = {language: _single_tokens(language) for language in LISTED}
     everything = sorted({word for words in listed.values() for word in words})
     vectors, place = _embedded(everything), {word: number for number, word in enumerate(everything)}
-    names, slang = _usage()
-    names |= ALSO_NAMES
-    capitalized = {word for word in listed["en"] if simplemma.lemmatize(word, "en")[0].isupper()}
-    english, is_name = [place[word] for word in listed["en"]], [word in capitalized for word in listed["en"]]
-    name_chance = LogisticRegression(C=10, max_iter=300).fit(vectors[english], is_name).predict_proba(vectors)[:, 1]
-
-    # A name in another script or spelling lies nearest to the same name in English.
-    not_ordinary = np.array(
-        [word in capitalized or word in names or not _is_in_dictionary(word, "en") for word in listed["en"]]
+    used_as_names, slang = _usage()
+    names = (
+        _capitalized() | ALSO_NAMES | {word for word in listed["en"] if simplemma.lemmatize(word, "en")[0].isupper()}
     )
-    nearest = np.concatenate([(some @ vectors[english].T).argmax(1) for some in np.array_split(vectors, 50)])
-    foreign_name = (name_chance > NAME_CHANCE) | (not_ordinary[nearest] & (name_chance > NAME_CHANCE / 3))
+    english, is_name = vectors[[place[word] for word in listed["en"]]], np.isin(listed["en"], list(names))
+    name_chance = LogisticRegression(C=10, max_iter=300).fit(english, is_name).predict_proba(vectors)[:, 1]
+    # A name in another script or spelling lies nearest to the same name in English.
+    nearest = np.concatenate([(some @ english.T).argmax(1) for some in np.array_split(vectors, 50)])
+    translates_name = is_name[nearest] & ((vectors * english[nearest]).sum(1) > SAME_MEANING)
+    foreign_name = name_chance > np.where(translates_name, *NAME_CHANCES)
 
     def is_ordinary(word: str, language: str) -> bool:
         if word in stop_words[language] or (len(word) == 1 and not word.isalpha()):  # such as "I", and emoji
             return True
+        if word in used_as_names or word in ALSO_NAMES:
+            return False
         if language == "en":
-            return word not in names and word not in capitalized and (_is_in_dictionary(word, "en") or word in slang)
-        return word not in names and not foreign_name[place[word]] and _is_in_dictionary(word, language)
+            return word not in names and (_is_in_dictionary(word, "en") or word in slang)
+        return not foreign_name[place[word]] and _is_in_dictionary(word, language)
 
     stop_words = {language: set(sections("stop-words")[language].split()) for language in LISTED}
     kept = {language: [word for word in words if is_ordinary(word, language)] for language, words in listed.items()}

@@ -18,7 +18,7 @@ from training.vocabulary import ordinary_words
 OWN_WEIGHT_RECORDINGS = 3  # a word in fewer has only what its embedding gives it, so no event's own words are learned
 TELLING_POSTS, OTHERS_EACH = 20, 4  # for each key event, and other posts for each of those
 # Penalties on a word's own weight, and on the weights of the embedding.
-REPORT_PENALTIES, EVENT_PENALTIES, KIND_PENALTIES = (0.3, 0.3), (4.0, 6.0), (2.0, 6.0)
+REPORT_PENALTIES, EVENT_PENALTIES, KIND_PENALTIES = (0.3, 0.3), (2.5, 3.0), (1.0, 3.0)
 SIGNATURE_WORDS = 30
 RARE_SHARE = 0.001  # uses for each post: a word's absence elsewhere says no more than this
 SIGNATURE_MARGIN = 0.35  # of the lowest share within a kind: below it, a stream may be of a kind never seen

@@ -14,7 +14,7 @@ from fastsum.kernels.arrays import Bools
 from fastsum.methods import DETECTORS, KEYWORD_FILTER, METHODS, RANKERS, USERS_DETECTOR, USERS_RANKER, Part
 from fastsum.moments.slices import Detector, Event, Slice
 from fastsum.sentences.credits import quote
-from fastsum.sentences.labels import label_of
+from fastsum.sentences.labels import labels
 from fastsum.sentences.naming import names_of
 from fastsum.sentences.narrowing import Corpus, narrow
 from fastsum.sentences.spans import Span
@@ -99,7 +99,7 @@ class Method:
         for number in sorted(numbers, key=lambda number: -scene.events[number].strength):  # who has first choice
             window = Window(scene, number, scene.narrowed[number], self.wanted)
             if spans := list(islice(self.rank(window), self.wanted)) if len(window.rows) else []:
-                names = names_of(window, spans[0])
+                names = names_of(window, spans)
                 more = _more_posts(scene.posts, names.typical, spans)
                 said += [*((span.post, window.text(span)) for span in spans), *more]
                 told.append((window, spans, names, len(more)))
@@ -113,7 +113,7 @@ class Method:
                 title=names.title,
                 keywords=tuple(burst.word for burst in names.bursts),
                 bursts=names.bursts,
-                label=label_of(window, spans),
+                label=scene.shared(labels).get(window.number),
                 support=support_of(window, spans[0]),
                 sentences=tuple(islice(quotes, len(spans))),
                 more=tuple(islice(quotes, others)),

@@ -7,9 +7,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-# Widths vary, and numpy's stubs lose track of kinds through most operations, so these two only inform the reader.
-Ints = NDArray[Any]
-Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Int32s = NDArray[np.int32]

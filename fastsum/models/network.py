@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fastsum.kernels.arrays import Float32s
 from fastsum.kernels.jit import kernel, step
 
-UNITS = 32  # fixed, so that the compiler keeps them in vector registers
+UNITS = 64  # fixed, so that the compiler keeps them in vector registers
 Features = dict[str, NDArray[Any]]  # by name, all of one shape or broadcast to that of the first
 
 

@@ -22,11 +22,11 @@ PRIOR_POSTS = 5  # added to every span of posts that a count is divided by
 # A word belongs to a flood if its uses in copies are more than so many, and so many times its other uses.
 FLOOD_USES, FLOOD_RATIO = 10, 3
 
-# The counts of a word: in the moment, among the holders, in the moment's first third, before it, just before it, just
-# after it, in its AFTERMATH, and in copies.
-POSTS, HELD, EARLY, BEFORE, JUST_BEFORE, AFTER, LONG_AFTER, COPIED = range(8)
-AS_PLAIN, AS_NAME, AS_TAG = range(8, 11)  # how it was written
-RISE, HELD_RISE, NEAR_RISE = range(11, 14)  # in the moment, among the holders, and against the recent past
+# The counts of a word: in the moment, among the holders, in the moment's first third, in its posts in the main
+# language, before it, just before it, just after it, in its AFTERMATH, and in copies.
+POSTS, HELD, EARLY, NATIVE, BEFORE, JUST_BEFORE, AFTER, LONG_AFTER, COPIED = range(9)
+AS_PLAIN, AS_NAME, AS_TAG = range(9, 12)  # how it was written
+RISE, HELD_RISE, NEAR_RISE = range(12, 15)  # in the moment, among the holders, and against the recent past
 assert (AS_NAME - AS_PLAIN, AS_TAG - AS_PLAIN) == (NAMED - PLAIN, TAGGED - PLAIN)
 
 
@@ -66,7 +66,7 @@ def _shortlist(index: Index, word: int, counts: Int32s, first: int, size: int, h
     now = use_at(index, start, index.starts[word + 1], first)
     before, past = now - use_at(index, start, now, first - PAST) + UNSEEN, min(first, PAST) + PRIOR_POSTS
     posts, held = float(counts[POSTS]), float(counts[HELD])
-    worth = math.log(math.sqrt(posts) * (1 + excess(posts, size, before, past)))
+    worth = math.log(math.sqrt(counts[NATIVE]) * (1 + excess(posts, size, before, past)))
     if anchored:
         worth = worth / 2 + math.log1p(excess(held, holders, before + posts - held, past + size - holders))
     return worth
@@ -89,8 +89,10 @@ def _measure(index: Index, word: int, first: int, end: int, horizon: int, holder
 
 
 @kernel
-def _count(index: Index, focus: Focus, tally: Int32s, found: Int32s, best: Float32s, counts: Counts) -> None:
-    """`tally` is zero, with POSTS, HELD and EARLY for each word of the vocabulary."""
+def _count(
+    index: Index, native: Bools, focus: Focus, tally: Int32s, found: Int32s, best: Float32s, counts: Counts
+) -> None:
+    """`tally` is zero, with the counts up to NATIVE for each word of the vocabulary."""
     for moment in range(len(focus.first)):
         anchor, first, end = focus.anchor[moment], focus.first[moment], focus.end[moment]
         stop, words = index.starts[anchor + 1], counts.words[moment]
@@ -106,11 +108,12 @@ def _count(index: Index, focus: Focus, tally: Int32s, found: Int32s, best: Float
                     tally[word, POSTS] += 1
                     tally[word, HELD] += holds
                     tally[word, EARLY] += 3 * (place - first) < end - first
+                    tally[word, NATIVE] += native[place]
         for rank in range(WORDS):
             best[rank] = -1
         for number in range(distinct):
             word = wide(found[number])
-            if tally[word, POSTS] > 1 or (tally[word, HELD] and holders <= FEW_HOLDERS):
+            if tally[word, NATIVE] and (tally[word, POSTS] > 1 or (tally[word, HELD] and holders <= FEW_HOLDERS)):
                 worth = _shortlist(index, word, tally[word], first, end - first, holders, anchor != EVERY_POST)
                 rank = WORDS
                 while rank > 0 and best[rank - 1] < worth:
@@ -121,10 +124,12 @@ def _count(index: Index, focus: Focus, tally: Int32s, found: Int32s, best: Float
         for rank in range(WORDS):
             if words[rank]:
                 word, row = wide(words[rank]), counts.table[moment, rank]
-                row[POSTS], row[HELD], row[EARLY] = tally[word, POSTS], tally[word, HELD], tally[word, EARLY]
+                for column in range(NATIVE + 1):
+                    row[column] = tally[word, column]
                 _measure(index, word, first, end, focus.horizon[moment], holders, row)
         for number in range(distinct):
-            tally[found[number], POSTS] = tally[found[number], HELD] = tally[found[number], EARLY] = 0
+            for column in range(NATIVE + 1):
+                tally[unsigned(found[number]), column] = 0
         counts.holders[moment] = holders
 
 
@@ -145,8 +150,8 @@ def count_words(stream: Stream, focus: Focus) -> Counts:
         np.zeros((moments, WORDS, NEAR_RISE + 1), np.float32),
         np.empty(moments, np.int64),
     )
-    tally, found = np.zeros((words, EARLY + 1), np.int32), np.empty(words + 1, np.int32)
-    _count(stream.index, focus, tally, found, np.empty(WORDS, np.float32), counts)
+    tally, found = np.zeros((words, NATIVE + 1), np.int32), np.empty(words + 1, np.int32)
+    _count(stream.index, stream.native, focus, tally, found, np.empty(WORDS, np.float32), counts)
     later = np.minimum(focus.end + NEAR * (focus.end - focus.first), focus.horizon)
     firsts, ends = (stream.copies.searchsorted(stream.rows[places]) for places in (focus.first, later - 1))
     _count_copies(stream.copy_index, firsts, ends, counts)
@@ -176,6 +181,7 @@ def describe_words(stream: Stream, focus: Focus, counts: Counts) -> Features:
         "holders": np.log1p(column[HELD]),
         "share of holders": column[HELD] / np.maximum(counts.holders, 1).astype(np.float32)[:, None],
         "only among holders": column[HELD] / (posts + 1),
+        "in the main language": column[NATIVE] / np.maximum(posts, 1),
         "early": (column[EARLY] + 0.5) / (posts + 1.5),
         "usual share": usual,
         "recent lift": share - recent,

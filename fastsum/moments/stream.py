@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum import models
-from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
+from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.models.word_weights import EVENT
 from fastsum.text.posts import Posts
@@ -115,6 +115,7 @@ class Stream:
         """`rows` are those posts, and `copies` the ones among them in time that were left out as floods."""
         self.posts, self.rows = posts, rows
         self.time: Int64s = posts.time[rows]
+        self.native: Bools = ~posts.foreign[rows]  # the others are evidence, but are never quoted
         self.index = index_of(posts, rows)
         self.copies = rows[:0] if copies is None else copies
         self.copy_index = index_of(posts, self.copies)
@@ -129,7 +130,7 @@ class Stream:
         table = library.word_weights(self.posts.language).of(vocabulary)
         uses = np.diff(self.index.starts[: len(vocabulary) + 1]).astype(np.float32)
         model, weights = library.choose(table, uses / np.float32(max(len(self), 1)))
-        if self.posts.lexicon.terms:
+        if self.posts.lexicon.terms and not model.signature:  # a familiar kind has better weights of its own
             weights[vocabulary.table.traits[: len(vocabulary)] & TERM != 0, EVENT] = TERM_EVENT
         return model, weights
 

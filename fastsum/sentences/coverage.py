@@ -47,14 +47,14 @@ def rank(window: Window) -> Iterator[Span]:
     scene.leads.append(scene.posts.fingerprint.item(spans[lead].post))
     yield spans[lead]
 
-    worth = passages.holds[own] * keywords.worth[number]
+    worth = passages.holds[own] * (keywords.worth[number] * (1 + keywords.name[number]))  # who, above all
     subject = passages.holds[own][lead] | (keywords.words[number] == scene.shared(profiles).focus.anchor[number])
     scores[(worth[:, subject].sum(1) < SAME_EVENT * worth[lead].max()) | (scores < LEAST_SHARE * scores[lead])] = 0
     whole, post, chosen, said = worth.sum(1) + 1e-9, passages.table[own, POST], lead, [window.content(spans[lead])]
     while True:
         scores[post == post[chosen]], worth[:, worth[chosen] > 0] = 0, 0
         news = worth.sum(1) / whole
-        for chosen in _best_first(scores * np.sqrt(news) * (news >= LEAST_NEWS)):
+        for chosen in _best_first(scores * np.sqrt(news * worth.sum(1)) * (news >= LEAST_NEWS)):
             words = window.content(spans[chosen])
             if all(len(words & told) < NEAR_REPEAT * len(words) for told in said) and _is_fit(window, spans[chosen]):
                 break

@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Bools, Int64s
+from fastsum.moments.reports.form import describe_form, grade
+from fastsum.moments.stream import Stream
 from fastsum.sentences.counts import WordCounts
 from fastsum.sentences.spans import tokens_of, whole_posts
 from fastsum.sentences.windows import Scene
-from fastsum.text.tokenizer.marks import ABUSE, ASKS, FOREIGN, NO_CONTENT, OPINION, PERSONAL, UNREAL
+from fastsum.text.tokenizer.marks import ABUSE, ASKS, FOREIGN, NO_CONTENT
 
 UNTELLING = NO_CONTENT | FOREIGN | ABUSE
+NEUTRAL = 0.5  # the grade above which a post is more likely a report than not
 FEWEST_REPORTS = 3  # with fewer, a neutral tone would leave a moment untold
 
 
@@ -29,9 +32,22 @@ def narrow(scene: Scene, number: int, keyword_filter: int, corpus: Corpus | None
     if keyword_filter:
         rows = _with_top_words(scene, number, rows, keyword_filter, corpus)
     if scene.settings.tone == "neutral":
-        reports = rows[scene.posts.tokens.post_marks[rows] & (ABUSE | ASKS | OPINION | PERSONAL | UNREAL) == 0]
+        reports = rows[_are_reports(scene, rows)]
         rows = reports if len(reports) >= FEWEST_REPORTS else rows
     return rows
+
+
+def _stream(scene: Scene) -> Stream:
+    return scene.events[0].found[0] if scene.events[0].found else Stream(scene.posts, scene.kept[:0])
+
+
+def _are_reports(scene: Scene, rows: Int64s) -> Bools:
+    tokens, stream = scene.posts.tokens, scene.shared(_stream)
+    reports = (tokens.post_marks[rows] & (ABUSE | ASKS) == 0) & (tokens.firsts[rows] < tokens.firsts[rows + 1])
+    reports[reports] = (
+        grade(stream, describe_form(tokens, whole_posts(tokens, rows[reports]), stream.weights)) > NEUTRAL
+    )
+    return reports
 
 
 def _on_side(scene: Scene) -> Bools:

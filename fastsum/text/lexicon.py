@@ -24,10 +24,6 @@ TRAIT_LISTS = {
     "slurs": marks.ABUSE | marks.SLUR,
     "origins": marks.ORIGIN,
     "dangling": marks.DANGLING,
-    "opinion": marks.OPINION,
-    "personal": marks.PERSONAL,
-    "unreal": marks.UNREAL,
-    "verbs": marks.VERB,
 }
 MARKERS_KEPT = 16
 

@@ -3,7 +3,6 @@ import sys
 import numpy as np
 import pyarrow as pa
 import pytest
-from fastsum.text.content import WAY_BITS
 
 import fastsum
 from fastsum.clock import HOUR, MINUTE

@@ -20,14 +20,12 @@ from fastsum.settings import Settings
 FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
 LEAST_PROMISE = 0.1  # the value, at first sight, below which a candidate is hardly ever chosen
 STRONGEST = 10
-POWER = 1
 
 
 class Reported(NamedTuple):
     """Live: the moments of earlier steps. Their places change with each slice, so they are found again by time."""
 
     gists: Gists
-    time: Int64s
     ties: Int64s  # the posts of that time before the first
 
 
@@ -56,11 +54,6 @@ def judge(stream: Stream, rows: Float32s, reports: Reports) -> tuple[Float32s, F
     return value * (reports.lead != 0), importance
 
 
-def confidence(value: Float32s) -> float:
-    """The typical value of the best candidates. Where even they are doubtful, as in a chat, less is asked of all."""
-    return float(((value**4).sum() + 1e-6) / ((value**3).sum() + 1e-6)) ** POWER
-
-
 def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     if not (proposal := propose(part)):
         return
@@ -70,21 +63,18 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     reports = look_closer(stream, candidates.focus, keywords, screen(stream, rows, keywords))
     value, importance = judge(stream, rows, reports)
     model, gists, steps = stream.model, gists_of(stream, candidates, keywords, reports, value), candidates.sure
-    threshold = _scaled(
-        model.live_threshold if part.live else model.threshold * confidence(value), settings.sensitivity
-    )
+    threshold = _scaled(model.live_threshold if part.live else model.threshold, settings.sensitivity)
 
     known = 0
     if reported := part.memory.get("reported"):
-        earlier = reported.gists._replace(first=stream.time.searchsorted(reported.time) + reported.ties)
-        earlier = earlier.take(np.flatnonzero(reported.time >= stream.time[0]))
+        earlier = reported.gists._replace(first=stream.time.searchsorted(reported.gists.time) + reported.ties)
+        earlier = earlier.take(np.flatnonzero(reported.gists.time >= stream.time[0]))
         known, gists = len(earlier.first), earlier.joined(gists)
         steps, importance = np.append(np.full(known, -1), steps), np.append(np.ones(known, np.float32), importance)
     chosen, added = choose(gists, model.networks["repeat"], steps, importance, threshold)
     if part.live:
         recent = gists.take(chosen[gists.first[chosen] > len(stream) - 2 * REACH])
-        times = stream.time[recent.first]
-        part.memory["reported"] = Reported(recent, times, recent.first - stream.time.searchsorted(times))
+        part.memory["reported"] = Reported(recent, recent.first - stream.time.searchsorted(recent.time))
 
     strengths = 1 + (STRONGEST - 1) * np.sqrt(added[known:]) * importance[chosen[known:]]
     for number, strength in zip((chosen[known:] - known).tolist(), strengths.tolist(), strict=True):

@@ -22,7 +22,7 @@ LEAST_CLUSTERING, SURE_SCORE = 4.6, 18
 
 @kernel
 def _add_surplus(index: Index, surplus: Float64s) -> None:
-    """For each post: how much more its words were used just before it than in its whole past. By chance, 0 on average."""
+    """For each post: how much more its words were used just before it than in its past. Chance gives a mean of 0."""
     places = index.places
     for word in range(EVERY_POST + 1, len(index.starts) - 1):
         oldest = index.starts[word]

@@ -15,9 +15,10 @@ from fastsum.moments.stream import EVERY_POST, Stream
 
 WORDS = 8  # of each candidate, by which two are compared
 REACH = 1000  # places, beyond which two candidates are never one event
-PAIR_FEATURES = 26
+PAIR_FEATURES = 27
+PACE_POSTS = 300  # either side of a candidate, whose pace is the unit of time
 WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
-VALUE, SCORE, BY_WORD = range(3)
+VALUE, SCORE, BY_WORD, WAIT = range(4)
 
 
 class Gists(NamedTuple):
@@ -25,7 +26,8 @@ class Gists(NamedTuple):
 
     hashes: Int64s  # of its WORDS best keywords, the best first
     words: Float32s  # for each of them: WORTH, ANCHOR ...
-    traits: Float32s  # VALUE, SCORE, BY_WORD
+    traits: Float32s  # VALUE, SCORE, BY_WORD, and the usual WAIT for a post
+    time: Int64s
     first: Int64s
     length: Int64s
     lead: Int64s  # the fingerprint of its best post
@@ -42,9 +44,11 @@ def gists_of(stream: Stream, candidates: Candidates, keywords: Keywords, reports
     columns = [keywords.features[name] for name in ("anchor", "name", "number", "rise", "recent lift")]
     words = np.stack([column[best] for column in (keywords.worth, *columns)], axis=2, dtype=np.float32)
     focus = candidates.focus
-    traits = np.stack([value, np.log1p(candidates.score), focus.anchor != EVERY_POST], axis=1, dtype=np.float32)
+    first, last = np.maximum(focus.first - PACE_POSTS, 0), np.minimum(focus.first + PACE_POSTS, focus.horizon - 1)
+    wait = (stream.time[last] - stream.time[first] + 1) / (last - first + 1)
+    traits = np.stack([value, np.log1p(candidates.score), focus.anchor != EVERY_POST, wait], axis=1, dtype=np.float32)
     hashes = stream.posts.word_hashes[keywords.words[best]]
-    return Gists(hashes, words, traits, focus.first, focus.end - focus.first, reports.lead)
+    return Gists(hashes, words, traits, stream.time[focus.first], focus.first, focus.end - focus.first, reports.lead)
 
 
 @rare_step
@@ -84,6 +88,7 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
         features[18 + trait], features[21 + trait] = gists.traits[new, trait], gists.traits[old, trait]
     features[24] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
     features[25] = gists.lead[new] == gists.lead[old]
+    features[26] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
 
 
 @kernel

@@ -21,7 +21,7 @@ class Reports(NamedTuple):
 
 def profiles_of(stream: Stream, focus: Focus, keywords: Keywords, wanted: Bools) -> Profiles:
     """The candidates that are not wanted get no posts."""
-    quotable = np.flatnonzero(~stream.posts.foreign[stream.rows])
+    quotable = np.flatnonzero(stream.native)
     firsts, ends = quotable.searchsorted([focus.first, focus.end]) * wanted
     return profile(stream, focus, keywords, stream.rows[quotable[ranges(firsts, ends)]], ends - firsts)
 

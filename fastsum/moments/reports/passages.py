@@ -103,7 +103,7 @@ def _find(tokens: Tokens, reposts: Bools, best: Int64s, words: Int32s, ranks: By
 def _measure(
     ids: Int32s, weights: Float32s, names: Int32s, pairs: Int64s, posts: Shortlists, table: Int64s, events: Float32s
 ) -> None:
-    """Given each passage's best name, and the bits of its two best keywords. `events` gets its highest and total EVENT."""
+    """Given each passage's best name, and bits for its two best keywords. `events` gets its top and total EVENT."""
     for passage in range(len(table)):
         row = table[passage]
         highest = total = np.float32(0)

@@ -44,12 +44,14 @@ def _ranked(scene: Scene) -> _Ranked:
     return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], expected.round(1).tolist())
 
 
-def names_of(window: Window, lead: Span) -> Names:
+def names_of(window: Window, shown: list[Span]) -> Names:
     scene, number, posts = window.scene, window.number, window.scene.posts
     profile, ranked, firsts = scene.shared(profiles), scene.shared(_ranked), posts.tokens.firsts
-    best = [post for post in profile.posts.best[number].tolist() if post >= 0]
-    sensitive = (post for post in best if posts.tokens.post_marks.item(post) & marks.ORIGIN)
-    barred = {post for post in sensitive if window.describes_suspect(Span(post, *firsts[post : post + 2].tolist()))}
+    best = {
+        post: Span(post, *firsts[post : post + 2].tolist()) for post in profile.posts.best[number].tolist() if post >= 0
+    }
+    sensitive = (span for span in (*shown, *best.values()) if posts.tokens.post_marks.item(span.post) & marks.ORIGIN)
+    barred = {span.post for span in sensitive if window.describes_suspect(span)}
     typical, keywords, columns = [post for post in best if post not in barred], profile.keywords, ranked.columns[number]
     if barred:
         traits = posts.vocabulary.table.traits[keywords.words[number]]
@@ -62,5 +64,5 @@ def names_of(window: Window, lead: Span) -> Names:
         Burst(phrases[place], int(uses[place]), ranked.expected[number][columns[place]])
         for place in distinct(phrases)[:KEYWORDS]
     )
-    sources = typical[:TITLE_POSTS] if lead.post in barred else [lead.post, *typical[:TITLE_POSTS]]
-    return Names(title_of(profile, number, sources, pairs) if sources else None, bursts, typical)
+    sources = [span for span in (*shown, *map(best.__getitem__, typical[:TITLE_POSTS])) if span.post not in barred]
+    return Names(title_of(profile, number, sources, pairs, phrases) if sources else None, bursts, typical)

@@ -1,66 +1,118 @@
-"""A moment's title: the few words in a row, from one of its best posts, that hold most of what it is about."""
+"""A moment's title: the few words in a row, from its sentences or best posts, that hold most of what it is about."""
 
 import math
+import re
 
 import numpy as np
 
 from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
-from fastsum.kernels.jit import kernel
-from fastsum.models.word_weights import REPORT
+from fastsum.kernels.jit import kernel, step
+from fastsum.models.word_weights import EVENT, REPORT
 from fastsum.moments.reports.profiles import Profiles, rank_words
 from fastsum.sentences.naming.pairs import UNNAMEABLE, Pairs, joined
+from fastsum.sentences.spans import Span
 from fastsum.text.excerpts import excerpt
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens
 
 MOST_WORDS = 6
-# What is left of a title's score for each word in it, and again for one that is no keyword or is shouted.
-PER_WORD, PER_OTHER, PER_SHOUT = 0.93, 0.88, 0.9
-USED_POWER = 0.2  # of how often its rarest pair of words was used
-LEAD_CREDIT = 1.5  # for agreeing with the first sentence
-LONE_WORD = 0.2  # a single word is a title only if there is no other
+FURTHER_KEYWORDS = 0.4  # of their worth counts, beside the best name and the best other word
+EVENT_CREDIT = 0.5  # for each unit of EVENT weight in its plainest word
+USED_POWER = 0.12  # of how often its rarest pair of words was used
+LEAD_CREDIT = 1.35  # for agreeing with the first sentence
+# What is left of a title's score: for each word; again for one that is no keyword, or shouted or a hashtag; for each
+# end that cuts a phrase; and for a single word, which is a title only if there is no other.
+PER_WORD, PER_OTHER, PER_SHOUT, PER_CUT, LONE_WORD = 0.95, 0.93, 0.88, 0.62, 0.1
+_WORD = re.compile(r"\w+")
+
+
+@step
+def _edge(tokens: Tokens, pairs: Pairs, token: int, outer: int, within: int) -> float:
+    """For an end of a title just before `token`. `outer` is the neighbour that is left out."""
+    across = joined(tokens, pairs, token)
+    if not across:
+        return 1.0
+    return (math.sqrt(PER_CUT) if across >= max(within, 2) else 1.0) * (
+        0.95 if tokens.marks[outer] & m.STOP else PER_CUT
+    )
 
 
 @kernel
 def _find_title(
-    tokens: Tokens, rows: Int64s, pairs: Pairs, words: Int32s, worth: Float32s, weights: Float32s, ranks: Bytes
+    tokens: Tokens,
+    spans: Int64s,
+    pairs: Pairs,
+    words: Int32s,
+    worth: Float32s,
+    name: Float32s,
+    weights: Float32s,
+    ranks: Bytes,
 ) -> tuple[int, int, int]:
-    """As (post, first token, end). The first of the rows leads the moment."""
+    """As (post, first token, end). The first of the spans leads the moment."""
     rank_words(ranks, words, True)
     best, highest = (0, 0, 0), 0.0
-    for number, row in enumerate(rows):
-        for first in range(tokens.firsts[row], tokens.firsts[row + 1]):
+    for number in range(len(spans)):
+        post, start, stop = spans[number, 0], spans[number, 1], spans[number, 2]
+        for first in range(start, stop):
             if tokens.marks[first] & (m.STOP | UNNAMEABLE):
                 continue
-            seen, total, factor, used = 1, 0.0, 1.0 if number else LEAD_CREDIT, 1 << 30
-            for token in range(first, min(first + MOST_WORDS, tokens.firsts[row + 1])):
+            seen, used, factor = 1, 1 << 30, 1.0 if number else LEAD_CREDIT
+            total = best_name = best_other = event = 0.0
+            written = 0  # words that are neither numbers nor hashtags
+            for token in range(first, min(first + MOST_WORDS, stop)):
                 word, mark = tokens.ids[token], tokens.marks[token]
-                used = min(used, joined(tokens, pairs, token)) if token > first else used
-                if not used or mark & (m.ASKS | m.TRAILS):
+                if token > first:
+                    used = min(used, joined(tokens, pairs, token))
+                    if not used or mark & tokens.marks[token - 1] & (m.HASHTAG | m.NUMBER):
+                        break
+                if mark & (m.ASKS | m.TRAILS):
                     break
-                new = not seen >> ranks[word] & 1
-                seen, total = seen | 1 << ranks[word], total + (worth[ranks[word] - 1] if new else 0)
-                factor *= PER_WORD * (1 if new else PER_OTHER) * (PER_SHOUT if mark & (m.SHOUTED | m.HASHTAG) else 1)
-                factor *= math.exp(min(weights[word, REPORT], 0) / 4)
-                score = total * factor * (used**USED_POWER if token > first else LONE_WORD)
-                if score > highest and not mark & m.STOP:
-                    best, highest = (row, first, token + 1), score
+                if not seen >> ranks[word] & 1:
+                    value, named = worth[ranks[word] - 1], min(2 * name[ranks[word] - 1], 1)
+                    best_name, best_other = max(best_name, value * named), max(best_other, value * (1 - named))
+                    seen, total = seen | 1 << ranks[word], total + value
+                else:
+                    factor *= PER_OTHER
+                factor *= PER_WORD * (PER_SHOUT if mark & (m.SHOUTED | m.HASHTAG) else 1)
+                factor *= math.exp(min(weights[word, REPORT], 0) / 3)
+                event, written = max(event, weights[word, EVENT]), written + (mark & (m.NUMBER | m.HASHTAG) == 0)
+                score = FURTHER_KEYWORDS * total + (1 - FURTHER_KEYWORDS) * (best_name + best_other)
+                score *= factor * (1 + EVENT_CREDIT * event) * (used**USED_POWER if token > first else LONE_WORD)
+                if score > highest and written and not mark & (m.STOP | m.DANGLING):
+                    score *= _edge(tokens, pairs, first, first - 1, used) if first > start else 1
+                    score *= _edge(tokens, pairs, token + 1, token + 1, used) if token + 1 < stop else 1
+                    if score > highest:
+                        best, highest = (post, first, token + 1), score
     rank_words(ranks, words, False)
     return best
 
 
-def title_of(profiles: Profiles, number: int, rows: list[int], pairs: Pairs) -> str | None:
-    """From these posts, of which the first leads the moment."""
+def title_of(profiles: Profiles, number: int, spans: list[Span], pairs: Pairs, phrases: list[str]) -> str | None:
+    """From these spans, of which the first leads the moment. `phrases` show how its keywords are usually written."""
     posts, keywords = profiles.stream.posts, profiles.keywords
-    own = keywords.words[number], keywords.worth[number], profiles.stream.weights
-    post, first, end = _find_title(posts.tokens, np.array(rows), pairs, *own, np.zeros(len(posts.vocabulary), np.uint8))
+    own = keywords.words[number], keywords.worth[number], keywords.name[number], profiles.stream.weights
+    ranks = np.zeros(len(posts.vocabulary), np.uint8)
+    post, first, end = _find_title(posts.tokens, np.array(spans), pairs, *own, ranks)
     if first == end:
         return None
     if (posts.tokens.marks[first:end] & m.FRAGMENT).any():
         return _whole_words(posts, post, first, end)
     words = excerpt(posts, post, first, end).replace("#", "").split()
-    return " ".join(words[:MOST_WORDS]).strip("\"“”'‘’()*").rstrip(".!,…:;")
+    return _as_usual(" ".join(words[:MOST_WORDS]).strip("\"“”'‘’()*").rstrip(".!,…:;"), phrases)
+
+
+def _as_usual(title: str, phrases: list[str]) -> str:
+    """With the capitals of names, without those of a shout, and with one at the start."""
+    usual = {word.lower(): word for phrase in reversed(phrases) for word in _WORD.findall(phrase)}
+    is_shout = title.isupper()
+
+    def respelled(match: re.Match[str]) -> str:
+        lower = match[0].lower()
+        return usual.get(lower, lower) if is_shout or match[0] == lower or lower in usual else match[0]
+
+    title = _WORD.sub(respelled, title)
+    return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title
 
 
 def _whole_words(posts: Posts, post: int, first: int, end: int) -> str:
@@ -69,7 +121,5 @@ def _whole_words(posts: Posts, post: int, first: int, end: int) -> str:
     text, opening, closing = encoded.decode(), posts.word(post, first), posts.word(post, end - 1)
     start, last = (len(encoded[: posts.tokens.positions[token]].decode()) for token in (first, end - 1))
     begins, ends = text.rfind(opening, 0, start + len(opening)), text.rfind(closing, 0, last + len(closing))
-    return (
-        " ".join(text[start if begins < 0 else begins : last if ends < start - len(closing) else ends].split())
-        + closing
-    )
+    before_closing = text[start if begins < 0 else begins : last if ends < start - len(closing) else ends]
+    return " ".join((before_closing + closing).split())
