@@ -8,7 +8,7 @@ from fastsum.kernels.strings import locate
 from fastsum.methods import METHODS, RANKERS
 from fastsum.read import ReadLog, ReadOptions, read_posts
 from fastsum.text.lexicon import shared_lexicon
-from fastsum.text.noise.copies import judge_copies
+from fastsum.text.noise.copies import find_copies
 
 POSTS = 200_000
 
@@ -32,7 +32,7 @@ def test_tokenize(benchmark, match):
 def test_find_copies(benchmark, match):
     tokens, vocabulary = shared_lexicon("en").tokenize(locate(match.posts["text"].chunks))
     time = match.posts["created_at"].cast("int64").to_numpy()
-    assert benchmark(judge_copies, tokens, vocabulary.hashes(), time, np.zeros_like(time), np.zeros(POSTS, bool)).any()
+    assert benchmark(find_copies, tokens, vocabulary.hashes(), time, np.zeros_like(time)).any()
 
 
 @pytest.mark.parametrize("method", METHODS)

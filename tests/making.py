@@ -14,6 +14,7 @@ from fastsum.moments.slices import Event as Detected
 from fastsum.read import Batch
 from fastsum.sentences.windows import Scene, Window
 from fastsum.settings import Settings
+from fastsum.simulator.phrases import CHATTER
 from fastsum.simulator.simulation import START
 from fastsum.store.runs import Run
 from fastsum.text.language.detectors import choose_detector
@@ -63,6 +64,11 @@ def chatter(posts=20_000, seed=0):
     times = T0 + np.sort(np.random.default_rng(seed).integers(120 * MINUTE, size=posts))
     texts = fastsum.simulate(posts, seed).posts["text"].to_pylist()
     return table(times, np.random.default_rng(seed).permutation(texts))
+
+
+def talk(random, posts):
+    """Texts about nothing."""
+    return [" ".join(words) for words in zip(*(random.choice(words.split(), posts) for words in CHATTER), strict=True)]
 
 
 def joined(*tables):

@@ -153,7 +153,7 @@ def alterations(recording: Recording) -> Iterator[Recording]:
         yield recording.thinned(size * 2 // 5, 1)
     if recording.events[0].kind == "incident":  # collected only from then on
         yield replace(recording, posts=recording.posts.filter(times >= from_datetime(recording.events[0].time)))
-        yield recording.after_quiet_talk(recordings("baseball")[0])
+        yield from (recording.after_quiet_talk(game, game.number) for game in recordings("baseball"))
 
 
 @cache

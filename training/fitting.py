@@ -10,7 +10,7 @@ import numpy as np
 from fastsum.evaluate.timed import f_measure
 from fastsum.models import Model
 from fastsum.models.network import Network, as_rows
-from fastsum.moments.bursts import judge, screen
+from fastsum.moments.bursts import confidence, judge, screen
 from fastsum.moments.bursts.choice import PAIR_FEATURES, REACH, choose, describe_pairs, gists_of
 from fastsum.moments.bursts.closer_look import describe_reports, profiles_of
 from fastsum.moments.bursts.evidence import describe
@@ -37,6 +37,7 @@ ASTRAY_WEIGHT = 0.3  # of the passages of a candidate that tells nothing, which 
 UNPROMISING_WEIGHT = 0.2
 INCIDENT_POSTS, INCIDENT_WEIGHT = 30, 4
 LEAST_RIVAL = 0.08  # the value from which a candidate may be chosen at some threshold
+AS_GOOD = 0.996  # of the best score: among thresholds that reach it, the highest gives the shortest timelines
 THRESHOLDS = np.arange(0.15, 0.96, 0.025)
 # How much an editor cares about each kind of event in the labels. A kind that is not listed gets KEY_IMPORTANCE.
 IMPORTANCE = {"incident": 1.0, "other": 0.1} | dict.fromkeys(
@@ -169,9 +170,10 @@ class Trial:
 
     def outcomes(self) -> np.ndarray:
         """By threshold: moments, key events, and for one and for three sentences the useful moments and events told."""
-        example, (gists, _, importance) = self.example, self.judged
+        example, (gists, value, importance) = self.example, self.judged
         network, steps = example.stream.model.networks["repeat"], example.candidates.sure
-        choices = [choose(gists, network, steps, importance, threshold)[0] for threshold in THRESHOLDS]
+        scale = 1 if example.role == "live" else confidence(value)
+        choices = [choose(gists, network, steps, importance, threshold * scale)[0] for threshold in THRESHOLDS]
         table = np.zeros((len(THRESHOLDS), 6))
         for row, chosen in zip(table, choices, strict=True):
             row[:2] = len(chosen), np.count_nonzero(example.values == 1)
@@ -272,6 +274,5 @@ def _best_threshold(pooled: dict[str, np.ndarray], shares: dict[str, float]) -> 
         * np.array([sum(f_measure(row[n] / max(row[0], 1), row[n + 1] / row[1]) for n in (2, 4)) for row in table])
         for kind, table in pooled.items()
     )
-    return round(
-        float(THRESHOLDS[np.convolve(np.pad(scores, 4, "edge"), [1, 2, 3, 4, 5, 4, 3, 2, 1], "valid").argmax()]), 3
-    )
+    smoothed = np.convolve(np.pad(scores, 4, "edge"), [1, 2, 3, 4, 5, 4, 3, 2, 1], "valid")
+    return round(float(THRESHOLDS[smoothed >= AS_GOOD * smoothed.max()][-1]), 3)

@@ -1,7 +1,9 @@
 """The labelled recordings in ../shared, which are other people's and not part of this repository."""
 
 import json
+import re
 import sys
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -42,12 +44,16 @@ class Recording:
     def without_hashtags(self) -> "Recording":
         return replace(self, posts=self.posts.set_column(1, "text", pc.replace_substring(self.posts["text"], "#", "")))
 
-    def after_quiet_talk(self, other: "Recording") -> "Recording":
+    def after_quiet_talk(self, other: "Recording", seed: int) -> "Recording":
         """With some of another's posts in the days before it, ever more often, as when a collection begins early."""
-        random = np.random.default_rng(self.number)
-        talk = other.thinned(random.integers(20, 200), self.number)
+        random = np.random.default_rng([self.number, seed])
+        talk = other.thinned((15, 60)[seed] + random.integers(30), self.number)
         hours = np.sort(48 * random.random(len(talk.posts)) ** 3)[::-1]
         talk = talk.with_times(self.times[0] - (hours * HOUR).astype(np.int64))
+        # They were collected by the same words.
+        names = Counter(re.findall(r"(?<=[a-z] )[A-Z][a-z]{3,}", " ".join(self.posts["text"][:300].to_pylist())))
+        texts = [f"{text} {' '.join(dict(names.most_common(2)))}" for text in talk.posts["text"].to_pylist()]
+        talk = replace(talk, posts=talk.posts.set_column(1, "text", pa.array(texts, pa.large_string())))
         return replace(self, posts=pa.concat_tables([talk.posts.select(self.posts.column_names), self.posts]))
 
     def at_random_times(self, posts: int, seed: int) -> "Recording":

@@ -30,6 +30,7 @@ from training.word_lists import WORDFREQ_CODES
 
 EMBEDDING = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DIMENSIONS = 128
+LISTED_SCALE = 5  # of the last dimension, so that the penalty on weights hardly holds it back
 LISTED = (  # each language's most common words that are considered
     {"en": 14_000}
     | dict.fromkeys(("es", "pt", "ja"), 6000)
@@ -44,22 +45,25 @@ CAPITALS_RATIO = 2.5  # a word whose rank there is so much better with a capital
 NAME_CHANCES = 0.3, 0.6
 SAME_MEANING = 0.75  # the cosine from which it is beside one
 # Names that those tests miss.
-ALSO_NAMES = set(
-    "adidas apple aus bra china eng esp espn facebook fifa hon intel mi safari twitter windows youtube".split()
-)  # noqa: SIM905
+ALSO_NAMES = {
+    *("adidas", "apple", "aus", "bra", "china", "eng", "esp", "espn", "facebook", "fifa", "hon", "intel", "mi"),
+    *("safari", "twitter", "windows", "youtube"),
+}
 _WITHIN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][A-Za-z']*")
 
 
 @dataclass
 class Words:
     spellings: list[str]
-    vectors: np.ndarray
+    vectors: np.ndarray  # the embedding, and lastly whether it is a listed event word
     by_language: dict[str, list[int]]  # places in `spellings`
 
     def commonness(self, language: str) -> np.ndarray:
         """Each word's frequency on the Zipf scale, less that of the rarest that is listed anywhere."""
         frequency = wordfreq.get_frequency_dict(WORDFREQ_CODES.get(language, language))
-        return np.log10([frequency[self.spellings[word]] * 1e6 for word in self.by_language[language]]).clip(0)
+        return np.log10([frequency.get(self.spellings[word], 1e-6) * 1e6 for word in self.by_language[language]]).clip(
+            0
+        )
 
     def look_up(self, language: str) -> WordWeights:
         """For each word, its place in `spellings` counted from 1, and its commonness."""
@@ -71,8 +75,15 @@ class Words:
         )
 
 
+@cache
+def _event_words() -> dict[str, list[str]]:
+    """By language, model-labelled words that name a happening. Being listed is one feature, whose weight is learned."""
+    return {language: words.split() for language, words in sections("event_words", Path(__file__).parent).items()}
+
+
 def _single_tokens(language: str) -> list[str]:
-    words = [w for w in wordfreq.top_n_list(WORDFREQ_CODES.get(language, language), LISTED[language]) if " " not in w]
+    common = wordfreq.top_n_list(WORDFREQ_CODES.get(language, language), LISTED[language])
+    words = [*_event_words().get(language, ()), *(word for word in common if " " not in word)]
     tokens, _ = shared_lexicon("en").tokenize(locate([strings(words)]))
     seen, single = set(), []
     for word, first, size in zip(words, tokens.firsts, np.diff(tokens.firsts), strict=False):
@@ -151,6 +162,8 @@ def ordinary_words() -> Words:
     def is_ordinary(word: str, language: str) -> bool:
         if word in stop_words[language] or (len(word) == 1 and not word.isalpha()):  # such as "I", and emoji
             return True
+        if word in _event_words().get(language, ()):
+            return True
         if word in used_as_names or word in ALSO_NAMES:
             return False
         if language == "en":
@@ -164,4 +177,6 @@ def ordinary_words() -> Words:
     reduced = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
     number = {word: place for place, word in enumerate(spellings)}
     by_language = {language: [number[word] for word in words] for language, words in kept.items()}
-    return Words(spellings, reduced / np.linalg.norm(reduced, axis=1).mean(), by_language)
+    listed_as_event = LISTED_SCALE * np.isin(spellings, [word for words in _event_words().values() for word in words])
+    features = np.column_stack([reduced / np.linalg.norm(reduced, axis=1).mean(), listed_as_event])
+    return Words(spellings, features.astype(np.float32), by_language)

@@ -19,6 +19,7 @@ OWN_WEIGHT_RECORDINGS = 3  # a word in fewer has only what its embedding gives i
 TELLING_POSTS, OTHERS_EACH = 20, 4  # for each key event, and other posts for each of those
 # Penalties on a word's own weight, and on the weights of the embedding.
 REPORT_PENALTIES, EVENT_PENALTIES, KIND_PENALTIES = (0.3, 0.3), (2.5, 3.0), (1.0, 3.0)
+MOST_REPORT = 0.8  # so that one word cannot make a remark a report
 SIGNATURE_WORDS = 30
 RARE_SHARE = 0.001  # uses for each post: a word's absence elsewhere says no more than this
 SIGNATURE_MARGIN = 0.35  # of the lowest share within a kind: below it, a stream may be of a kind never seen
@@ -114,7 +115,8 @@ def _regress(lessons: list[Lesson], penalties: tuple[float, float]) -> np.ndarra
 
 
 def report_weights(recordings: list[Recording]) -> np.ndarray:
-    return _regress([lesson for lesson in map(_report_lesson, recordings) if lesson], REPORT_PENALTIES)
+    weights = _regress([lesson for lesson in map(_report_lesson, recordings) if lesson], REPORT_PENALTIES)
+    return weights.clip(max=MOST_REPORT)
 
 
 def event_weights(recordings: list[Recording]) -> np.ndarray:

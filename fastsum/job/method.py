@@ -95,10 +95,14 @@ class Method:
         """`sizes` are the events' numbers of posts. An event for which no sentence is left is no moment."""
         numbers = range(len(scene.events))
         scene.narrowed = [narrow(scene, number, self.keyword_filter, self.corpus) for number in numbers]
-        told, said = [], []
-        for number in sorted(numbers, key=lambda number: -scene.events[number].strength):  # who has first choice
-            window = Window(scene, number, scene.narrowed[number], self.wanted)
-            if spans := list(islice(self.rank(window), self.wanted)) if len(window.rows) else []:
+        # Every moment has its first sentence before any has a second, and the strongest has first choice.
+        order = sorted((n for n in numbers if len(scene.narrowed[n])), key=lambda n: -scene.events[n].strength)
+        windows = [Window(scene, number, scene.narrowed[number], self.wanted) for number in order]
+        rankings = [iter(self.rank(window)) for window in windows]
+        leads, told, said = [next(ranking, None) for ranking in rankings], [], []
+        for window, lead, ranking in zip(windows, leads, rankings, strict=True):
+            if lead is not None:
+                spans = [lead, *islice(ranking, self.wanted - 1)]
                 names = names_of(window, spans)
                 more = _more_posts(scene.posts, names.typical, spans)
                 said += [*((span.post, window.text(span)) for span in spans), *more]

@@ -8,21 +8,25 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Float32s
-from fastsum.moments.reports.passages import MOMENT, POST, Passages, find_passages, score_passages
+from fastsum.moments.reports.passages import ECHOES, MOMENT, POST, WORDING, Passages, find_passages, score_passages
 from fastsum.sentences.profiles import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.support import support_of
 from fastsum.sentences.windows import Scene, Window
 
-# An editor's choices, which the labels cannot teach, since a joke that names the event scores as well as a report.
+# An editor's choices, which the labels cannot teach, since they never count a sentence against a moment.
 LEAST_SHARE = 0.15  # of the first sentence's score, below which another is not worth its line
+UNRELATED_SHARE = 0.3  # the same for one that shares no keyword with the first, and is not by the moment's anchor
 LEAST_NEWS = 0.05  # the share of a later sentence's worth that must be untold
-SAME_EVENT = 0.0  # of the best keyword's worth, which a later sentence must share with the first or the anchor
 NEAR_REPEAT = 0.7  # of the content words of a later sentence, which an earlier one may not have
-AGREED, RIVALS = 99, 6  # a lone claim gives way to one of the next few passages that so many people made
+# A claim that only its author makes gives way to one of the next few passages that so many people made.
+RIVALS, AGREED, RIVAL_SHARE = 8, 3, 0.6  # and that has this share of its score
+OLD_LIMIT = range(136, 141)  # characters: Twitter cut a repost there, and some archives lost its ellipsis
 
 # Each branch opens with one of a few signs, which lets the search skip all other characters.
-_FLAW = re.compile(r"[\[\]{}<>•|\ufffd]|RT\b(?<!\w..)|MT @|@(?<=via @)|# |Â|Ã[^a-zA-Z]|â€|…$|\.\.\.$")
+_FLAW = re.compile(
+    r"[\[\]{}<>•|\ufffd]|RT\b(?<!\w..)|@(?<=via @)|@\w+:|# |Â|Ã[^a-zA-Z]|â[€–]|…$|\.\.\.$|htt?p?$(?<= htt|http)"
+)
 
 
 class Scored(NamedTuple):
@@ -39,29 +43,40 @@ def _scored(scene: Scene) -> Scored:
 
 def rank(window: Window) -> Iterator[Span]:
     scene, number = window.scene, window.number
-    (passages, scores, edges), keywords = scene.shared(_scored), scene.shared(profiles).keywords
+    (passages, scores, edges), (_, focus, keywords, _) = scene.shared(_scored), scene.shared(profiles)
     own = slice(edges[number], edges[number + 1])
-    spans, scores = list(map(Span._make, passages.spans[own].tolist())), scores[own].copy()
-    if (lead := _lead(window, spans, scores)) is None:
+    table, holds, scores = passages.table[own], passages.holds[own], scores[own].copy()
+    spans, wordings = list(map(Span._make, passages.spans[own].tolist())), table[:, WORDING].tolist()
+
+    def is_fit(one: int) -> bool:
+        return not scene.quotes.has(scene.posts, spans[one], wordings[one]) and _is_fit(window, spans[one])
+
+    order = iter(_best_first(scores))
+    if (lead := next(filter(is_fit, order), None)) is None:
         return
-    scene.leads.append(scene.posts.fingerprint.item(spans[lead].post))
+    if support_of(window, spans[lead]) == 1:
+        rivals = (one for one in islice(order, RIVALS) if scores[one] >= RIVAL_SHARE * scores[lead])
+        agreed = (one for one in rivals if table[one, ECHOES] > 1 and support_of(window, spans[one]) >= AGREED)
+        lead = next(filter(is_fit, agreed), lead)
+    scene.quotes.add(scene.posts, spans[lead], wordings[lead])
     yield spans[lead]
 
-    worth = passages.holds[own] * (keywords.worth[number] * (1 + keywords.name[number]))  # who, above all
-    subject = passages.holds[own][lead] | (keywords.words[number] == scene.shared(profiles).focus.anchor[number])
-    scores[(worth[:, subject].sum(1) < SAME_EVENT * worth[lead].max()) | (scores < LEAST_SHARE * scores[lead])] = 0
-    whole, post, chosen, said = worth.sum(1) + 1e-9, passages.table[own, POST], lead, [window.content(spans[lead])]
+    related = holds[:, holds[lead] | (keywords.words[number] == focus.anchor[number])].any(1)
+    scores[scores < np.where(related, LEAST_SHARE, UNRELATED_SHARE) * scores[lead]] = 0
+    worth = holds * (keywords.worth[number] * (1 + keywords.name[number]))  # who, above all
+    whole, chosen, said = worth.sum(1) + 1e-9, lead, [window.content(spans[lead])]
     while True:
-        scores[post == post[chosen]], worth[:, worth[chosen] > 0] = 0, 0
-        news = worth.sum(1) / whole
-        for chosen in _best_first(scores * np.sqrt(news * worth.sum(1)) * (news >= LEAST_NEWS)):
+        scores[table[:, POST] == spans[chosen].post], worth[:, holds[chosen]] = 0, 0
+        untold = worth.sum(1)
+        for chosen in _best_first(scores * untold / np.sqrt(whole) * (untold >= LEAST_NEWS * whole)):
             words = window.content(spans[chosen])
-            if all(len(words & told) < NEAR_REPEAT * len(words) for told in said) and _is_fit(window, spans[chosen]):
+            if all(len(words & told) < NEAR_REPEAT * len(words) for told in said) and is_fit(chosen):
                 break
             scores[chosen] = 0
         else:
             return
         said.append(words)
+        scene.quotes.add(scene.posts, spans[chosen], wordings[chosen])
         yield spans[chosen]
 
 
@@ -70,14 +85,9 @@ def _best_first(scores: Float32s) -> list[int]:
 
 
 def _is_fit(window: Window, span: Span) -> bool:
+    posts = window.scene.posts
+    if posts.reposts.item(span.post) and span.end == posts.tokens.firsts.item(span.post + 1):
+        text = posts.texts.encoded(span.post).decode()
+        if len(text) in OLD_LIMIT and text[-1].isalnum():
+            return False
     return not _FLAW.search(window.text(span)) and window.in_language(span) and not window.describes_suspect(span)
-
-
-def _lead(window: Window, spans: list[Span], scores: Float32s) -> int | None:
-    fingerprint, leads = window.scene.posts.fingerprint, window.scene.leads
-    order = (one for one in _best_first(scores) if fingerprint.item(spans[one].post) not in leads)
-    best = next((one for one in order if _is_fit(window, spans[one])), None)
-    if best is None or support_of(window, spans[best]) > 1:
-        return best
-    agreed = (one for one in islice(order, RIVALS) if support_of(window, spans[one]) >= AGREED)
-    return next((one for one in agreed if _is_fit(window, spans[one])), best)

@@ -1,6 +1,5 @@
 """What a ranker is given: one moment's posts, within the scene of all the moments of its slice."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +11,7 @@ from fastsum.kernels.arrays import Float64s, Int32s, Int64s
 from fastsum.languages import ANY, STEMMED
 from fastsum.moments.slices import Event
 from fastsum.sentences.counts import WordCounter
+from fastsum.sentences.repeats import Quotes
 from fastsum.sentences.spans import Span, longest_sentences, whole_posts
 from fastsum.settings import Settings
 from fastsum.text.excerpts import excerpt
@@ -23,7 +23,6 @@ from fastsum.text.suspects import describes_suspect
 from fastsum.text.tokenizer import marks
 
 Result = TypeVar("Result")
-LEADS_KEPT = 1000
 MOST_REJECTS = 300  # sentences in other languages, before a moment is given up
 
 
@@ -35,7 +34,7 @@ class Scene:
     settings: Settings
     language_detector: LanguageDetector
     narrowed: list[Int64s] = field(default_factory=list)  # of each event's `rows`, those that it may be told from
-    leads: deque[int] = field(default_factory=lambda: deque(maxlen=LEADS_KEPT))  # fingerprints of leading posts
+    quotes: Quotes = field(default_factory=Quotes)
     _shared: dict[Any, Any] = field(default_factory=dict)
 
     def shared(self, work: Callable[["Scene"], Result]) -> Result:

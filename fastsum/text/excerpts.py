@@ -17,8 +17,8 @@ _OPENERS = r"""(?:["“„«「『（【(\[¡¿#]|&quot;|~~|\*+|(?<!\w)['‘])*"
 _CURRENCY = "$¢-¥֏؋৳฿₠-⃀＄￡￥"
 _BEFORE_NUMBER = rf"(?:(?:[-+−–±~≈<>≤≥{_CURRENCY}]|&[lg]t;){{1,3}}|[{_CURRENCY}<≈≤≥] |[{_CURRENCY}]?(?<![\w.!?])\.)"
 _QUOTING = r"(?:(?<![^\n])(?:(?:>|&gt;) ?)+)?"
-_SIGNS_OF_NUMBER = re.compile(rf"{_QUOTING}{_OPENERS}{_BEFORE_NUMBER}?\Z")
-_SIGNS_OF_WORD = re.compile(rf"{_QUOTING}{_OPENERS}(?:(?<!\S)[/$])?\Z")
+_SIGNS_OF_NUMBER = re.compile(rf"{_QUOTING}{_OPENERS}(?:{_BEFORE_NUMBER}|＠)?\Z")
+_SIGNS_OF_WORD = re.compile(rf"{_QUOTING}{_OPENERS}(?:(?<!\S)[/$]|＠)?\Z")
 
 _LOOSE_END = " #@([{“‘¿¡-–—:;,|/&*~<>=+•·→»«_^\\、，"
 # Signs that end a sentence and belong to it: "TV+", "75*", "A-", "C#", a face, and closing marks.

@@ -8,11 +8,11 @@ FOLDER = Path(__file__).parent / "lists"
 
 
 @cache
-def word_list(name: str) -> str:
-    return (FOLDER / f"{name}.txt").read_text(encoding="utf-8")
+def word_list(name: str, folder: Path = FOLDER) -> str:
+    return (folder / f"{name}.txt").read_text(encoding="utf-8")
 
 
-def sections(name: str) -> dict[str, str]:
+def sections(name: str, folder: Path = FOLDER) -> dict[str, str]:
     """The parts of a list that has headings such as `[en]`."""
-    _, *parts = re.split(r"\[(\w+)\]\n", word_list(name))
+    _, *parts = re.split(r"\[(\w+)\]\n", word_list(name, folder))
     return dict(zip(parts[::2], parts[1::2], strict=True))

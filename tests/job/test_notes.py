@@ -18,8 +18,8 @@ def test_nothing_stood_out_only_of_posts_that_could_be_used():
     ("change", "note"),
     [
         (
-            lambda n, text: f"RT @fan: {text}",
-            "Too few posts were left to find moments in, 0 of 3,000 (left out: 3,000 re",
+            lambda n, text: text if n < 30 else None,
+            "Too few posts were left to find moments in, 30 of 3,000 (left out: ",
         ),
         (lambda n, text: text if n % 3 == 0 else None, "posts that could be used (left out: 2,000 "),
     ],

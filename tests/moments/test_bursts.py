@@ -1,4 +1,3 @@
-import math
 import string
 
 import numpy as np
@@ -7,44 +6,9 @@ import pytest
 
 import fastsum
 from fastsum.clock import HOUR, MINUTE, SECOND, from_datetime, to_datetime
-from fastsum.moments import evidence as ev
 from fastsum.simulator import simulate
 from fastsum.simulator.phrases import CHATTER
-from tests.making import T0, chatter, joined, minute_of, score, table, times_of, with_times, without_stretch
-
-
-def naive_excess(c, n, b, m):
-    def likelihood(count, exposure, rate):
-        return (count * math.log(rate) if count else 0) - rate * exposure
-
-    if c / n <= b / m:
-        return 0
-    pooled = (c + b) / (n + m)
-    return likelihood(c, n, c / n) + likelihood(b, m, b / m) - likelihood(c, n, pooled) - likelihood(b, m, pooled)
-
-
-def test_word_evidence_agrees_with_counting_each_window_afresh(random):
-    bins, words = 50, 12
-    own, templated = random.poisson(random.exponential(1.5, (bins, words))), random.poisson(0.2, (bins, words))
-    entries = np.repeat(np.tile(np.arange(2 * words), bins), np.stack([own, templated], 2).ravel()).astype(np.int32)
-    posts = np.append(0, np.cumsum(own.max(1) + 5))
-    stream = ev.Stream(entries, np.append(0, np.cumsum((own + templated).sum(1))), posts, posts)
-    now = np.arange(bins)
-    windows = ev.Windows(np.minimum(now + 3, bins), np.maximum(now - 4, 0), np.maximum(now - 20, 0))
-    weights, top = random.uniform(0.5, 2, words), np.zeros((bins, ev.TOP_WORDS))
-    scratch = np.zeros((words, 8), np.int32), np.empty((2, words + 1), np.int32), np.empty(words + 1)
-    ev.word_evidence(stream, windows, weights, np.arange(words), *scratch, top, np.zeros(top.shape, np.int64))
-
-    for t, end, recent, past in zip(now, *windows, strict=True):
-        size, scores = posts[end] - posts[t], [0] * ev.TOP_WORDS
-        for w in np.flatnonzero(own[t:end].sum(0) >= 2):
-            count, doubt = own[t:end, w].sum(), ev.TEMPLATE_DOUBT * templated[t:end, w].sum() / size
-            long, short = posts[t] - posts[past] + 1, ev.RECENT_TRUST * (posts[t] - posts[recent]) + 1
-            against_past = naive_excess(count, size, own[past:t, w].sum() + ev.UNSEEN + doubt * long, long)
-            against_recent = naive_excess(count, size, ev.RECENT_TRUST * own[recent:t, w].sum() + doubt * short, short)
-            scores.append(weights[w] * min(against_past, against_recent))
-        scores = [score * (score >= ev.LEAST_SCORE) for score in scores]
-        assert top[t] == pytest.approx(sorted(scores, reverse=True)[: ev.TOP_WORDS])
+from tests.making import T0, chatter, joined, minute_of, score, table, talk, times_of, with_times, without_stretch
 
 
 @pytest.mark.parametrize("seed", [2, 3, 4])
@@ -53,6 +17,67 @@ def test_tells_every_simulated_event_on_time(seed):
     result = score(fastsum.summarize(match.posts).moments, match)
     assert (result.precision, result.recall) == (1, 1)
     assert result.time_error_s <= 10
+
+
+@pytest.mark.parametrize("kind", ["thread", "story"])
+def test_tells_other_kinds_of_event(kind):
+    event = simulate(kind=kind)
+    result = score(fastsum.summarize(event.posts).moments, event)
+    assert result.f1 >= 0.85
+    assert result.first_f1 >= 0.75
+
+
+def test_a_storys_incident_is_its_strongest_moment():
+    story = simulate(kind="story")
+    assert score(fastsum.summarize(story.posts, moments=1).moments, story).told["incident"] == (1, 1)
+
+
+@pytest.mark.parametrize("factor", [10, 60])
+def test_the_same_posts_at_another_pace_are_the_same_story(factor):
+    posts = simulate(12_000).posts  # so few that no minute is sampled
+    slow = fastsum.summarize(with_times(posts, T0 + (times_of(posts) - T0) * factor))
+    expected = [moment.sentences[0].text for moment in fastsum.summarize(posts).moments]
+    assert len(expected) >= 7
+    assert [moment.sentences[0].text for moment in slow.moments] == expected
+
+
+def test_a_change_of_subject_at_flat_volume_is_a_moment(random):
+    texts = talk(random, 6000)
+    news = ["The Orlo bridge has collapsed.", "Orlo bridge collapsed, police say.", "Two dead at the Orlo bridge."]
+    for post in 3000 + random.choice(200, 70, replace=False):
+        texts[post] = f"{random.choice(news)} {texts[post]}"
+    (moment,) = fastsum.summarize(table(T0 + np.arange(6000) * SECOND, texts)).moments
+    assert minute_of(moment) == 50
+    assert "Orlo bridge" in moment.sentences[0].text
+
+
+def test_a_surge_of_one_word_shouts_is_a_moment(random):
+    times = np.append(random.integers(HOUR, size=3000), 30 * MINUTE + random.integers(MINUTE, size=600))
+    texts = [
+        *random.choice(["lol", "hi", "ok", "😂", "gg", "nice"], 3000),
+        *random.choice(["GOAL", "gooal", "⚽"], 600),
+    ]
+    assert list(map(minute_of, fastsum.summarize(table(T0 + times, texts)).moments)) == [30]
+
+
+def test_a_crowd_that_arrives_after_quiet_hours_has_its_first_moment(match, summary):
+    goal, times = from_datetime(summary.moments[1].time), times_of(match.posts)
+    crowd = with_times(match.posts, times - goal + T0 + 3 * HOUR).filter((times >= goal) & (times < goal + 10 * MINUTE))
+    quiet = table(T0 + np.arange(0, 6 * HOUR, 12 * SECOND), talk(np.random.default_rng(0), 1800))
+    assert list(map(minute_of, fastsum.summarize(joined(quiet, crowd)).moments)) == [180]
+
+
+def test_a_daily_rhythm_is_no_event(random):
+    hours = random.uniform(0, 10 * 24, 20_000)
+    hours = hours[random.random(len(hours)) < 0.55 + 0.45 * np.sin(hours / 24 * 2 * np.pi)]
+    assert fastsum.summarize(table(T0 + hours * HOUR, talk(random, len(hours)))).moments == ()
+
+
+def test_no_post_is_quoted_under_two_moments(match):
+    moments = fastsum.summarize(match.posts, sensitivity=10).moments
+    quoted = [sentence.id for moment in moments for sentence in moment.sentences]
+    assert len(moments) > len(match.events)
+    assert len(set(quoted)) == len(quoted)
 
 
 def test_sentences_are_clean_and_the_authors_own(summary, match):

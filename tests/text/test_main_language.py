@@ -7,6 +7,7 @@ import pytest
 import fastsum
 from fastsum.clock import HOUR, MINUTE
 from fastsum.languages import CODES
+from fastsum.moments.stream import WAY_BITS, index_of
 from fastsum.text.tokenizer import marks
 from fastsum.text.word_lists import sections
 from tests.making import T0, table, window_of
@@ -59,7 +60,7 @@ def test_each_post_has_its_own_language_and_stop_words():
     posts = window_of([*TALK.values(), "Quillo!!"], language="es").scene.posts
     assert [CODES[number] for number in posts.languages] == [*TALK, ""]
     assert posts.foreign.tolist() == [*(code != "es" for code in TALK), False]
-    entries, firsts = posts.content
+    firsts, entries, *_ = index_of(posts, np.arange(5))
     content = [posts.vocabulary.spell(entries[firsts[post] : firsts[post + 1]] >> WAY_BITS) for post in range(5)]
     assert content[0] == ["waiting", "day", "said"]
     assert content[4] == ["могу", "поверить", "играют", "этом", "матче"]

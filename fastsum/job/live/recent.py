@@ -13,6 +13,7 @@ from fastsum.job.method import Method
 from fastsum.job.plan import MARGIN_BEFORE, SLICE_POSTS
 from fastsum.moments.papers.spikes import LIVE_WINDOW, LONGEST_SIDE
 from fastsum.moments.stretches import QUIET_MINUTES, find_chains, find_episodes
+from fastsum.sentences.repeats import Quotes
 from fastsum.store import Store
 from fastsum.store.runs import Run
 from fastsum.summary import Moment
@@ -41,6 +42,7 @@ class Recent:
         self._store = Store(np.inf)
         self._history = (method.settings.threshold_window or LIVE_WINDOW) + 2 * LONGEST_SIDE  # minutes of volume
         self._memory: dict[str, Any] = {}
+        self._quotes = Quotes()
         self.newest = UNSET  # the end of the last minute that holds a post
         self.languages: deque[tuple[int, str]] = deque(maxlen=LANGUAGES_KEPT)  # the main one at each event's time
         self.events = 0  # found so far, told or not
@@ -104,7 +106,7 @@ class Recent:
             among = np.zeros(len(part.posts), bool)
             among[part.posts.between(min(event.sure - BACKGROUND, event.start), event.sure)] = True
             scene, _ = method.scene(part.posts, [event], among)
-            scene.leads = self._memory.setdefault("leads", scene.leads)
+            scene.quotes = self._quotes
             for moment in method.moments(scene, [size]):
                 yield event.sure, moment
 

@@ -18,7 +18,8 @@ from fastsum.moments.stream import Stream
 from fastsum.settings import Settings
 
 FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
-LEAST_PROMISE = 0.1  # the value, at first sight, below which a candidate is hardly ever chosen
+LEAST_PROMISE = 0.07  # the value, at first sight, below which a candidate is hardly ever chosen
+DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
 STRONGEST = 10
 
 
@@ -54,6 +55,11 @@ def judge(stream: Stream, rows: Float32s, reports: Reports) -> tuple[Float32s, F
     return value * (reports.lead != 0), importance
 
 
+def confidence(value: Float32s) -> float:
+    """From 0 to 1. A model doubts every candidate in a kind of event that is new to it, so less is asked of them."""
+    return float(((value**2).sum() + 1e-6) / (value.sum() + 1e-6)) ** DOUBT_POWER
+
+
 def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     if not (proposal := propose(part)):
         return
@@ -63,7 +69,9 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     reports = look_closer(stream, candidates.focus, keywords, screen(stream, rows, keywords))
     value, importance = judge(stream, rows, reports)
     model, gists, steps = stream.model, gists_of(stream, candidates, keywords, reports, value), candidates.sure
-    threshold = _scaled(model.live_threshold if part.live else model.threshold, settings.sensitivity)
+    threshold = _scaled(
+        model.live_threshold if part.live else model.threshold * confidence(value), settings.sensitivity
+    )
 
     known = 0
     if reported := part.memory.get("reported"):

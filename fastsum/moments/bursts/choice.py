@@ -14,6 +14,7 @@ from fastsum.moments.keywords import Keywords
 from fastsum.moments.stream import EVERY_POST, Stream
 
 WORDS = 8  # of each candidate, by which two are compared
+POWER = 1.0
 REACH = 1000  # places, beyond which two candidates are never one event
 PAIR_FEATURES = 27
 PACE_POSTS = 300  # either side of a candidate, whose pace is the unit of time
@@ -30,7 +31,7 @@ class Gists(NamedTuple):
     time: Int64s
     first: Int64s
     length: Int64s
-    lead: Int64s  # the fingerprint of its best post
+    lead: Int64s  # a bit for each word of its best passage
 
     def take(self, rows: Int64s) -> "Gists":
         return Gists._make(column[rows] for column in self)
@@ -87,7 +88,11 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
     for trait in range(BY_WORD + 1):
         features[18 + trait], features[21 + trait] = gists.traits[new, trait], gists.traits[old, trait]
     features[24] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
-    features[25] = gists.lead[new] == gists.lead[old]
+    both = either = 0
+    for bit in range(64):
+        both += (gists.lead[new] & gists.lead[old]) >> bit & 1
+        either += (gists.lead[new] | gists.lead[old]) >> bit & 1
+    features[25] = both / (either + 1)
     features[26] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
 
 
@@ -105,6 +110,7 @@ def _choose(
     steps: Int64s,
     importance: Float32s,
     threshold: float,
+    power: float,
     scratch: Float32s,
     left: Float32s,
     chosen: Int64s,
@@ -125,7 +131,7 @@ def _choose(
         for one in range(len(left)):
             if left[one] > threshold and steps[one] >= 0 and abs(gists.first[one] - gists.first[best]) < REACH:
                 _describe_pair(gists, one, best, features)
-                left[one] *= 1 - evaluate(network, features, units)
+                left[one] *= (1 - evaluate(network, features, units)) ** power
 
 
 def choose(
@@ -138,5 +144,5 @@ def choose(
     """
     left = np.where(steps < 0, np.float32(np.inf), gists.traits[:, VALUE])
     chosen, scratch = np.empty(len(left), np.int64), np.empty(PAIR_FEATURES + UNITS, np.float32)
-    count = _choose(gists, network, steps, importance, threshold, scratch, left, chosen)
+    count = _choose(gists, network, steps, importance, threshold, POWER, scratch, left, chosen)
     return chosen[:count], -left[chosen[:count]]

@@ -1,13 +1,14 @@
 """A closer look at the candidates that may be moments: how well their best posts tell them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsum.kernels.arrays import Bools, Float32s, Int64s, ranges
 from fastsum.models.network import Features
 from fastsum.moments.keywords import Focus, Keywords
-from fastsum.moments.reports.passages import MOMENT, POST, POST_RANK, Passages, find_passages, score_passages
+from fastsum.moments.reports.passages import MOMENT, POST_RANK, WORDING, Passages, find_passages, score_passages
 from fastsum.moments.reports.profiles import BEST_POSTS, Profiles, profile
 from fastsum.moments.stream import Stream
 
@@ -16,7 +17,7 @@ LEAD_FEATURES = ("grade", "best event word", "name", "echoes", "place", "all key
 
 class Reports(NamedTuple):
     features: Features
-    lead: Int64s  # the fingerprint of each candidate's best post, or 0
+    lead: Int64s  # the WORDING of each candidate's best passage, or 0
 
 
 def profiles_of(stream: Stream, focus: Focus, keywords: Keywords, wanted: Bools) -> Profiles:
@@ -33,7 +34,7 @@ def describe_reports(profiles: Profiles, passages: Passages, scores: Float32s) -
     by_post.sort(axis=1)
     leads = np.flatnonzero(scores == by_post[moment, -1])[::-1]  # so that the first of equals is written last
 
-    def of_lead(column: Int64s | Float32s) -> Int64s | Float32s:
+    def of_lead(column: NDArray[Any]) -> NDArray[Any]:
         values = np.zeros(count, column.dtype)
         values[moment[leads]] = column[leads]
         return values
@@ -44,7 +45,7 @@ def describe_reports(profiles: Profiles, passages: Passages, scores: Float32s) -
         "all posts": np.log(by_post.sum(1) + 0.01),
         **{f"lead's {name}": of_lead(passages.features[name]) for name in LEAD_FEATURES},
     }
-    return Reports(features, of_lead(profiles.stream.posts.fingerprint[passages.table[:, POST]]))
+    return Reports(features, of_lead(passages.table[:, WORDING]))
 
 
 def look_closer(stream: Stream, focus: Focus, keywords: Keywords, wanted: Bools) -> Reports:

@@ -18,7 +18,7 @@ from fastsum.text.tokenizer.tokens import Tokens
 # Spans of places, counted from a candidate's first.
 USUAL_PACE = (-200, 0)
 PACE_SPANS = np.array([(-2000, 0), (-600, -200), (-60, 0), (-20, 0), (0, 15), (0, 45), (45, 135), (135, 400)])
-USUAL_TRAITS, OPENING = (-1500, 100), (0, 40)
+USUAL_TRAITS, OUTSET, OPENING = (-1500, 100), (0, 10), (0, 40)
 RIVAL_SPANS = np.array([(-600, -150), (-150, 0), (0, 150), (-3000, 2000)])
 
 TRAITS = ("short", "shouts", "questions", "reports", "event words", "plain event words")
@@ -33,6 +33,7 @@ class Surroundings(NamedTuple):
 
     features: Features
     usual: tuple[Int64s, Int64s]  # the posts that its traits are compared with
+    outset: tuple[Int64s, Int64s]
     opening: tuple[Int64s, Int64s]
 
 
@@ -90,7 +91,7 @@ def survey(stream: Stream, elapsed: Float64s, runs: Runs, candidates: Candidates
         _find_rivals(marks, firsts, ends, _as_marks(candidates.score), strongest, above)
         features |= {f"{kind} runs {a} to {b}": strongest[:, n] / SCORE_STEPS for n, (a, b) in enumerate(RIVAL_SPANS)}
         features[f"stronger {kind} runs"] = np.log1p(above)
-    return Surroundings(features, around(USUAL_TRAITS), around(OPENING))
+    return Surroundings(features, around(USUAL_TRAITS), around(OUTSET), around(OPENING))
 
 
 @kernel
@@ -113,7 +114,8 @@ def describe(stream: Stream, candidates: Candidates, surroundings: Surroundings,
     start, end = surroundings.usual
     usual = (totals[end] - totals[start]) / (end - start)[:, None]
     features = dict(surroundings.features)
-    for name, (start, end) in ("opening", surroundings.opening), ("told", candidates.focus[1:3]):
+    spans = {"outset": surroundings.outset, "opening": surroundings.opening, "told": candidates.focus[1:3]}
+    for name, (start, end) in spans.items():
         mean = (totals[end] - totals[start] + PRIOR_POSTS * usual) / (end - start + PRIOR_POSTS)[:, None]
         features |= {f"{name} {trait}": column for trait, column in zip(TRAITS, (mean - usual).T, strict=True)}
 

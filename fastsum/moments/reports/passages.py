@@ -27,8 +27,9 @@ FAR_APART = 12  # tokens
 GRADE_POWER = 0.6
 
 # The columns of a passage: its place; its post's among the moment's best; a bit for each keyword that it holds; its
-# other words; the tokens from its best name to its best event word; and the posts with its two best keywords.
-MOMENT, POST, FIRST, END, POST_RANK, KEYWORDS, OTHER_WORDS, APART, ECHOES = range(9)
+# other words; a bit for each content word, by its hash; the tokens from its best name to its best event word; and the
+# posts with its two best keywords.
+MOMENT, POST, FIRST, END, POST_RANK, KEYWORDS, OTHER_WORDS, WORDING, APART, ECHOES = range(10)
 
 
 class Passages(NamedTuple):
@@ -57,7 +58,9 @@ def _is_cut_off(last: int, following: int, ends_repost: bool) -> bool:
 
 
 @kernel
-def _find(tokens: Tokens, reposts: Bools, best: Int64s, words: Int32s, ranks: Bytes, table: Int64s) -> int:
+def _find(
+    tokens: Tokens, hashes: Int64s, reposts: Bools, best: Int64s, words: Int32s, ranks: Bytes, table: Int64s
+) -> int:
     marks, count = tokens.marks, 0
     for moment in range(len(best)):
         rank_words(ranks, words[moment], True)
@@ -83,15 +86,16 @@ def _find(tokens: Tokens, reposts: Bools, best: Int64s, words: Int32s, ranks: By
                         if marks[end - 1] & (m.HASHTAG | m.OPENS) == m.HASHTAG and marks[end - 2] & m.STOP:
                             break  # "a crash in #Glasgow"
                         end -= 1
-                    seen = held = others = 0
+                    seen = held = others = wording = 0
                     for token in range(first, end):
-                        column, mark = ranks[unsigned(tokens.ids[unsigned(token)])], marks[unsigned(token)]
+                        word, mark = unsigned(tokens.ids[unsigned(token)]), marks[unsigned(token)]
                         seen |= mark if token > first else mark & ~m.LINE
-                        held |= 1 << column
-                        others += (column == 0) & (mark & m.NO_CONTENT == 0)
+                        held |= 1 << ranks[word]
+                        others += (ranks[word] == 0) & (mark & m.NO_CONTENT == 0)
+                        wording |= (mark & m.NO_CONTENT == 0) << (hashes[word] & 63)
                     row = table[count]
                     row[MOMENT], row[POST], row[FIRST], row[END], row[POST_RANK] = moment, post, first, end, rank
-                    row[KEYWORDS], row[OTHER_WORDS] = held >> 1, others
+                    row[KEYWORDS], row[OTHER_WORDS], row[WORDING] = held >> 1, others, wording
                     following = marks[end] if end < stop else m.OPENS
                     cut = _is_cut_off(marks[end - 1], following, end == stop and reposts[post])
                     count += held > 1 and not cut and not seen & (m.LINK | m.LINE | m.QUOTED)
@@ -125,7 +129,9 @@ def find_passages(profiles: Profiles) -> Passages:
     stream, focus, keywords, shortlists = profiles
     posts, ranks = stream.posts, np.zeros(len(stream.posts.vocabulary), np.uint8)
     table = np.empty((np.count_nonzero(shortlists.best[:, 0] >= 0) * MOST_PASSAGES + 1, ECHOES + 1), np.int64)
-    table = table[: _find(posts.tokens, posts.reposts, shortlists.best, keywords.words, ranks, table)]
+    table = table[
+        : _find(posts.tokens, posts.word_hashes, posts.reposts, shortlists.best, keywords.words, ranks, table)
+    ]
     moment, post, first, end = table.T[: END + 1]
     holds, each = table[:, KEYWORDS, None] >> np.arange(WORDS) & 1 > 0, np.arange(len(table))
     worth, name = keywords.worth[moment] * holds, keywords.name[moment]

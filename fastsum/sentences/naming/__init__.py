@@ -37,8 +37,9 @@ def _ranked(scene: Scene) -> _Ranked:
     table, traits = keywords.counts.table, scene.posts.vocabulary.table.traits[keywords.words]
     size, past = (focus.end - focus.first)[:, None], np.minimum(focus.first, PAST)[:, None]
     expected = (table[..., BEFORE] + UNSEEN) * size / np.maximum(past, size)
-    lone_digit = (traits & marks.NUMBER != 0) & (np.diff(scene.posts.vocabulary.table.starts)[keywords.words] < 2)
-    worth = keywords.worth * ((table[..., POSTS] >= LEAST_LIFT * expected) & (traits & UNNAMEABLE == 0) & ~lone_digit)
+    starts = scene.posts.vocabulary.table.starts
+    one_byte = starts[keywords.words + 1] - starts[keywords.words] < 2
+    worth = keywords.worth * ((table[..., POSTS] >= LEAST_LIFT * expected) & (traits & UNNAMEABLE == 0) & ~one_byte)
     wanted = np.minimum((worth > LEAST_WORTH * worth.max(1, keepdims=True)).sum(1), CONSIDERED).tolist()
     order = np.argsort(-worth, axis=1, kind="stable").tolist()
     return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], expected.round(1).tolist())

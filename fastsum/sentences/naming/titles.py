@@ -20,7 +20,7 @@ MOST_WORDS = 6
 FURTHER_KEYWORDS = 0.4  # of their worth counts, beside the best name and the best other word
 EVENT_CREDIT = 0.5  # for each unit of EVENT weight in its plainest word
 USED_POWER = 0.12  # of how often its rarest pair of words was used
-LEAD_CREDIT = 1.35  # for agreeing with the first sentence
+LEAD_CREDIT = 2.2  # a title is a claim, and the first sentence is the best supported one
 # What is left of a title's score: for each word; again for one that is no keyword, or shouted or a hashtag; for each
 # end that cuts a phrase; and for a single word, which is a title only if there is no other.
 PER_WORD, PER_OTHER, PER_SHOUT, PER_CUT, LONE_WORD = 0.95, 0.93, 0.88, 0.62, 0.1
@@ -68,6 +68,8 @@ def _find_title(
                         break
                 if mark & (m.ASKS | m.TRAILS):
                     break
+                if mark & m.HASHTAG and token > first and not tokens.marks[token - 1] & m.STOP:
+                    factor *= PER_CUT  # it may be only a label
                 if not seen >> ranks[word] & 1:
                     value, named = worth[ranks[word] - 1], min(2 * name[ranks[word] - 1], 1)
                     best_name, best_other = max(best_name, value * named), max(best_other, value * (1 - named))
@@ -98,18 +100,20 @@ def title_of(profiles: Profiles, number: int, spans: list[Span], pairs: Pairs, p
         return None
     if (posts.tokens.marks[first:end] & m.FRAGMENT).any():
         return _whole_words(posts, post, first, end)
+    stop_words = posts.vocabulary.spell(posts.tokens.ids[first:end][posts.tokens.marks[first:end] & m.STOP != 0])
     words = excerpt(posts, post, first, end).replace("#", "").split()
-    return _as_usual(" ".join(words[:MOST_WORDS]).strip("\"“”'‘’()*").rstrip(".!,…:;"), phrases)
+    return _as_usual(" ".join(words[:MOST_WORDS]).strip("\"“”'‘’()*").rstrip(".!,…:;"), phrases, stop_words)
 
 
-def _as_usual(title: str, phrases: list[str]) -> str:
-    """With the capitals of names, without those of a shout, and with one at the start."""
+def _as_usual(title: str, phrases: list[str], stop_words: list[str]) -> str:
+    """With the capitals of names, without those of a shout or a headline, and with one at the start."""
     usual = {word.lower(): word for phrase in reversed(phrases) for word in _WORD.findall(phrase)}
     is_shout = title.isupper()
 
     def respelled(match: re.Match[str]) -> str:
         lower = match[0].lower()
-        return usual.get(lower, lower) if is_shout or match[0] == lower or lower in usual else match[0]
+        is_headline = match.start() > 0 and lower in stop_words and len(lower) > 1
+        return usual.get(lower, lower) if is_shout or is_headline or lower in usual else match[0]
 
     title = _WORD.sub(respelled, title)
     return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title
