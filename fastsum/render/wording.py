@@ -108,6 +108,13 @@ def evidence(moment: Moment, times: Times) -> str:
     )
 
 
+def is_ranked(summary: Summary) -> bool:
+    """Whether its strengths run from 1 to 10, as the default detector's do. Any other is a multiple of a threshold."""
+    # Format 1's default gave multiples too. An edit raises its version, but it still has no support or language.
+    is_current = any(m.support is not None for m in summary.moments) or any(s.language for s in summary.stretches)
+    return is_current and (summary.settings.get("detector") or summary.settings.get("method")) == "bursts"
+
+
 def standing(moment: Moment, times: Times) -> str:
     """What the page says under a moment's first sentence."""
     support = moment.support or 0

@@ -24,7 +24,10 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Burst:
-    """A word that stood out: the posts that held it in a moment, against the number its earlier use predicts."""
+    """A word that stood out: the posts that held it in a moment, against the number its earlier use predicts.
+
+    Where posts are many, both are counts in a sample of them.
+    """
 
     word: str
     posts: int
@@ -39,7 +42,7 @@ class Moment:
     start: datetime
     end: datetime
     posts: int
-    strength: float  # a multiple of the detector's threshold; 0 where an editor made the moment
+    strength: float  # by default from 1 to 10; else a multiple of the detector's threshold; 0 if made by hand
     keywords: tuple[str, ...]
     sentences: tuple[Sentence, ...]
     stretch: int = 0  # its place in Summary.stretches

@@ -358,3 +358,20 @@ def test_accessibility(visit, season, options):
     page = visit(replace(matches, moments=moments).render("html"), "#m1", **options)
     expect(page.locator(OPEN)).to_have_count(1)
     assert accessibility_faults(page) == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "support", "listed", "explained"),
+    [
+        ({"method": "bursts"}, 5, "9.0/10", "strength is 9.0 of 10"),
+        ({"method": "nichols", "detector": "bursts"}, 5, "9.0/10", "strength is 9.0 of 10"),
+        ({"method": "nichols"}, 5, "9.0×", "9.0× the threshold"),
+        ({"method": "bursts", "detector": "peaks"}, 5, "9.0×", "9.0× the threshold"),
+        ({"method": "bursts"}, None, "9.0×", "9.0× the threshold"),  # as format 1 stored it
+    ],
+)
+def test_strength_is_given_on_its_detectors_scale(visit, crowded, settings, support, listed, explained):
+    moments = tuple(replace(moment, support=support) for moment in crowded.moments)
+    page = visit(replace(crowded, moments=moments, settings=settings).titled("Edited").render("html"), "#m0")
+    expect(page.locator("nav a > b").first).to_have_text(listed)
+    expect(page.locator(OPEN)).to_contain_text(explained)

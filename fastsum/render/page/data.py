@@ -20,6 +20,7 @@ Post = tuple[str, str, str, str, str | None]  # text, direction, time, author, l
 
 
 def script_data(view: View) -> dict[str, Any]:
+    scale = {"isRanked": wording.is_ranked(view.summary)}
     return {
         "mode": view.mode,
         "title": wording.title(view.summary),
@@ -29,7 +30,7 @@ def script_data(view: View) -> dict[str, Any]:
         "panels": [_panel(panel, view.times) for panel in view.panels],
         "volume": [{"left": t.left, "width": t.width, "step": t.step, "rates": _rates(t)} for t in view.volume],
         "curves": [{"word": one_line(word), "rates": list(map(_rates, curve))} for word, curve in view.curves.items()],
-        "moments": [_moment(moment, id, view) for moment, id in zip(view.summary.moments, view.ids, strict=True)],
+        "moments": [_moment(m, id, view) | scale for m, id in zip(view.summary.moments, view.ids, strict=True)],
     }
 
 

@@ -66,6 +66,7 @@ def _context(view: View) -> dict[str, Any]:
         "title": wording.title(summary),
         "chapters": outline(summary, view.times),
         "is_long": len(summary.moments) > LONG_TIMELINE,
+        "is_ranked": wording.is_ranked(summary),
         "highlights": _highlights(view),
         "posts_asked_about": _posts_asked_about(summary),
         "settings": {

@@ -19,14 +19,17 @@ function burstTable(bursts) {
     return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
   });
   const names = ["Word", "Posts", "Expected"].map((name) => element("th", { colSpan: name === "Posts" ? 2 : 1 }, name));
-  return element("table", {}, element("tr", {}, ...names), ...rows);
+  const caption = element("caption", {}, "Where posts are many, these are counts in a sample of them.");
+  return element("table", {}, caption, element("tr", {}, ...names), ...rows);
 }
 
-function reason({ posts, hours, strength }) {
-  const why = strength
-    ? [", at ", element("b", {}, `${strength.toFixed(1)}×`), " the threshold for a moment."]
-    : [". It was added by hand."];
-  return element("p", {}, element("b", {}, count(posts, "post")), ` from ${hours.join(" to ")}`, ...why);
+function reason({ posts, hours, strength, isRanked }) {
+  const bold = (text) => element("b", {}, text);
+  const why = isRanked
+    ? [". Its strength is ", bold(`${strength.toFixed(1)} of 10`), ", an estimate of how an editor would rank it."]
+    : [", at ", bold(`${strength.toFixed(1)}×`), " the threshold for a moment."];
+  const span = ` from ${hours.join(" to ")}`;
+  return element("p", {}, bold(count(posts, "post")), span, ...(strength ? why : [". It was added by hand."]));
 }
 
 // What a saved report adds to the details: nothing. The workbench has buttons for each of these.
