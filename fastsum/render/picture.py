@@ -128,7 +128,7 @@ def _mark_moments(
     marks = []
     for moment, short_name in named:
         position = panels[moment.stretch].position(moment.time)
-        x, y = position / width, traces[moment.stretch].rate(position) / height
+        x, y = position / width, traces[moment.stretch].dot_rate(position) / height
         axes.plot(x, y, "o", color=ACCENT, markeredgecolor="white", markersize=6, zorder=4, **on_axes)
         when = times.short_day(moment.time) if is_dated else times.short_clock(moment.time)
         words = f"{when} {isolated(short_name)}"

@@ -28,7 +28,8 @@ def crowded(season):
     """A match in which weak moments follow strong ones by a minute and a half, on a level volume with one peak."""
     match = season(1)
     strong = [replace(moment, strength=9.0) for moment in match.moments[2:20:3]]
-    weak = [replace(moment, strength=1.0, time=moment.time + timedelta(seconds=90)) for moment in strong]
+    later = timedelta(seconds=90)
+    weak = [replace(moment, strength=1.0, time=moment.time + later, start=moment.start + later) for moment in strong]
     volume = (100,) * 14 + (2000,) + (100,) * 110
     moments = tuple(sorted(strong + weak, key=lambda moment: moment.time))
     return replace(match, moments=moments, stretches=(replace(match.stretches[0], volume=volume),))
@@ -159,12 +160,21 @@ def test_the_middle_of_any_dot_opens_its_own_moment(visit, crowded, by_touch):
         expect(page.locator(OPEN)).to_have_id(f"m{number}")
 
 
-def test_the_tip_of_a_peak_opens_the_nearest_moment(visit, crowded):
+@pytest.mark.parametrize(("minute", "opened"), [(14.5, "m1"), (13.2, "m0")])
+def test_the_tip_of_a_peak_opens_the_moment_it_is_in_or_else_the_nearest(visit, crowded, minute, opened):
     page = visit(crowded.render("html"))
     expect(page.locator(".dot")).to_have_count(len(crowded.moments))
     box = page.locator(".u-over").bounding_box()
-    page.mouse.click(box["x"] + box["width"] * 14.5 / 125, box["y"] + box["height"] * 0.06)
-    expect(page.locator(OPEN)).to_have_id("m1")
+    page.mouse.click(box["x"] + box["width"] * minute / 125, box["y"] + box["height"] * 0.06)
+    expect(page.locator(OPEN)).to_have_id(opened)
+
+
+def test_a_moment_just_before_a_peak_has_its_dot_on_the_peak(visit, crowded):
+    onset = replace(crowded.moments[0], time=crowded.stretches[0].start + timedelta(minutes=13, seconds=57))
+    page = visit(replace(crowded, moments=(onset,)).render("html"))
+    expect(page.locator(".dot")).to_have_count(1)
+    box = page.locator(".u-over").bounding_box()
+    assert middle(page.locator(".dot"))[1] < box["y"] + box["height"] * 0.1
 
 
 def test_address_chart_menu_timeline_and_keys_agree(visit, season):

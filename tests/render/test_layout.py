@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fastsum.render.layout.axis import HOUR, MINUTE, is_unbroken, lay_out, traces_of, unit_of
+from fastsum.render.layout.axis import HOUR, MINUTE, Trace, is_unbroken, lay_out, traces_of, unit_of
 from fastsum.render.layout.flags import place_flags
 
 FLAG_CASES = json.loads(Path(__file__).with_name("flags.json").read_bytes())  # test_browser.py gives these to flags.js
@@ -43,3 +43,8 @@ def test_flags_never_cover_each_other_and_the_first_always_fit(random):
     flags = place_flags(names, lanes=5)
     assert set(range(5)) <= flags.keys()
     assert not any(one.covers(other) for one, other in combinations(flags.values(), 2))
+
+
+def test_a_dot_late_in_a_step_goes_on_the_peak_that_follows():
+    trace = Trace(0, 180, 60, [10, 90, 20])
+    assert [trace.dot_rate(position) for position in (5, 57, 117, 179)] == [10, 90, 90, 20]

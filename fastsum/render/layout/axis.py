@@ -37,6 +37,10 @@ class Trace(NamedTuple):
     def rate(self, position: float) -> float:
         return self.rates[min(max(int((position - self.left) // self.step), 0), len(self.rates) - 1)]
 
+    def dot_rate(self, position: float) -> float:
+        """A moment is timed at its onset, so one late in a step belongs on the peak that the next step shows."""
+        return max(self.rate(position), self.rate(position + self.step / 2))
+
 
 def lay_out(stretches: Sequence[Stretch]) -> list[Panel]:
     widths = [max(ceil((stretch.end - stretch.start).total_seconds()), 1) for stretch in stretches]

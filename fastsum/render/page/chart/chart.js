@@ -108,7 +108,7 @@ class VolumeChart {
 
   load(axis, volume, curves, moments) {
     Object.assign(this, { axis, volume, curves });
-    for (const moment of moments) moment.rate = this.ratesAt(moment.x)?.[0] ?? 0;
+    for (const moment of moments) moment.rate = this.dotRate(moment.x);
     this.ranked = [...moments].sort((a, b) => b.isEdited - a.isEdited || b.strength - a.strength);
     this.plot.batch(() => this.plot.setData(chartColumns(volume, curves)));
     this.redraw();
@@ -122,6 +122,12 @@ class VolumeChart {
     return [trace.rates, ...this.curves.map(({ rates }) => rates[this.volume.indexOf(trace)])].map(
       (rates) => rates[place],
     );
+  }
+
+  // A moment is timed at its onset, so one late in a step belongs on the peak that the next step shows.
+  dotRate(x) {
+    const step = lastFrom(this.volume, x)?.step ?? 0;
+    return Math.max(...[x, x + step / 2].map((position) => this.ratesAt(position)?.[0] ?? 0));
   }
 
   size() {
@@ -187,15 +193,19 @@ class VolumeChart {
     this.onCommit(this.view);
   }
 
+  meant(target, x, y) {
+    return this.marks.meant(target, x, y, this.axis.timeAt(this.plot.posToVal(x, "x")));
+  }
+
   click(target, x, y) {
-    const moment = this.marks.meant(target, x, y);
+    const moment = this.meant(target, x, y);
     if (moment) this.onChoose(moment);
   }
 
   hover(target, pixel, y) {
     const x = target && this.plot.posToVal(pixel, "x");
     const rates = target && x >= this.view.min && x <= this.view.max && this.ratesAt(x);
-    this.marks.point(target && this.marks.meant(target, pixel, y));
+    this.marks.point(target && this.meant(target, pixel, y));
     placed(this.hairline, { left: pixel ?? 0 }).hidden = !rates;
     if (!rates) return this.onHover("");
     const when = [this.axis.clockAt(x), this.axis.dayAt(x)].filter(Boolean).join(", ");

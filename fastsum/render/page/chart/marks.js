@@ -50,14 +50,16 @@ class Marks {
   }
 
   // The moment that a pointer at these pixels means: the one it is on the name of, the nearest dot within reach,
-  // or else the nearest in time, since the tip of a peak is often far above its dot.
-  meant(target, x, y) {
+  // or else the nearest in time. A peak comes after its dot, so those whose windows hold the `time` go first.
+  meant(target, x, y, time) {
     const flag = target.closest(".flag");
     if (flag || !this.dots.length) return flag?.moment;
-    const nearest = (distance) => this.dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best));
+    const nearest = (dots, distance) => dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best));
     const apart = (dot) => Math.hypot(dot.x - x, dot.y - y);
-    const closest = nearest(apart);
-    return (apart(closest) <= DOT_REACH ? closest : nearest((dot) => Math.abs(dot.x - x))).moment;
+    const closest = nearest(this.dots, apart);
+    if (apart(closest) <= DOT_REACH) return closest.moment;
+    const holding = this.dots.filter(({ moment: { window } }) => window[0] <= time && time < window[1]);
+    return nearest(holding.length ? holding : this.dots, (dot) => Math.abs(dot.x - x)).moment;
   }
 
   point(moment) {
