@@ -131,7 +131,7 @@ def _mark_moments(
         x, y = position / width, traces[moment.stretch].dot_rate(position) / height
         axes.plot(x, y, "o", color=ACCENT, markeredgecolor="white", markersize=6, zorder=4, **on_axes)
         when = times.short_day(moment.time) if is_dated else times.short_clock(moment.time)
-        words = f"{when} {isolated(short_name)}"
+        words = wording.joined(when, isolated(short_name))
         marks.append((x, y, axes.text(0, 0, words, color=INK, va="top", size=8.5, bbox=BEHIND_NAMES, **on_axes)))
     plot = axes.get_window_extent()
     flags = place_flags([(x, name.get_window_extent().width / plot.width + 3 * MARGIN) for x, _, name in marks], LANES)

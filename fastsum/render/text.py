@@ -61,7 +61,7 @@ def render_moment(moment: Moment, times: Times, dated: bool, screen: Screen = PL
     stamp = times.stamp(moment.time, dated).rjust(DATED_STAMP if dated else 0) + "  "
     indent = " " * len(stamp)
     first, *others = wording.sentences(moment)
-    title, label = wording.moment_title(moment), wording.label(moment)
+    title, label = wording.heading(moment), wording.label(moment)
     if label:
         lines = [screen.paragraph(f"[{label}] {isolated(title or first)}", BOLD, stamp)]
     else:

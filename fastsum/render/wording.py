@@ -1,6 +1,8 @@
 """The headings and captions that every layout shares. All of them are safe, single lines."""
 
 from collections.abc import Iterable
+from itertools import accumulate
+from unicodedata import east_asian_width
 
 from fastsum.escaping import one_line
 from fastsum.languages import ANY, name_of
@@ -9,7 +11,7 @@ from fastsum.render.times import Times
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
 DOT = " · "
-NAME_LENGTH = 30
+NAME_WIDTH = 32  # on a chart, in letters, of which a Chinese character takes two
 # Why posts were left out, as it reads after their number. Any other reason is shown by its own name.
 REASONS = {
     "repost": "reposted", "reply": "in reply", "link": "with a link", "mention": "addressed to someone",
@@ -98,6 +100,14 @@ def moment_title(moment: Moment) -> str:
     return one_line(moment.title or "")
 
 
+def heading(moment: Moment) -> str:
+    """Its title, unless that would only repeat the label or the first sentence that stand beside it."""
+    title = moment_title(moment)
+    if moment.edited:  # a person who typed it expects to see it
+        return title
+    return "" if title.casefold() in (label(moment).casefold(), sentences(moment)[0].casefold()) else title
+
+
 def evidence(moment: Moment, times: Times) -> str:
     return joined(
         times.in_video(moment),
@@ -132,7 +142,17 @@ def short_name(moment: Moment) -> str:
     kind = label(moment)
     others = [word for word in moment.keywords if word.lower() not in kind.lower().split()]
     name = joined(kind, words(others[:1]), separator=": ") if kind else words(others[:2]) or sentences(moment)[0]
-    return shortened(moment_title(moment) or name, NAME_LENGTH)
+    return _fitted(moment_title(moment) or name)
+
+
+def _fitted(name: str) -> str:
+    """Cut after a word, unless that would lose half of it."""
+    widths = accumulate(2 if east_asian_width(letter) in "WF" else 1 for letter in name[: NAME_WIDTH + 1])
+    fitting = sum(width <= NAME_WIDTH for width in widths)
+    if fitting == len(name):
+        return name
+    space = name.rfind(" ", fitting // 2, fitting)
+    return name[: space if space > 0 else fitting - 1].rstrip() + "…"
 
 
 def shortened(text: str, length: int) -> str:

@@ -385,3 +385,13 @@ def test_strength_is_given_on_its_detectors_scale(visit, crowded, settings, supp
     page = visit(replace(crowded, moments=moments, settings=settings).titled("Edited").render("html"), "#m0")
     expect(page.locator("nav a > b").first).to_have_text(listed)
     expect(page.locator(OPEN)).to_contain_text(explained)
+
+
+def test_the_strongest_are_listed_by_title_and_every_quote_has_its_language(visit, season):
+    match = season(1)
+    moments = tuple(replace(moment, title="先制点") for moment in match.moments)
+    stretches = (replace(match.stretches[0], language="ja"),)
+    page = visit(replace(match, moments=moments, stretches=stretches).render("html"), "#m0")
+    expect(page.locator("nav strong:lang(ja)")).to_have_text(["先制点"] * 5)
+    expect(page.locator(f"{OPEN} .behind q:lang(ja)")).to_have_count(7)
+    expect(page.locator(".flag.chosen bdi:lang(ja)")).to_have_count(1)

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from fastsum.render.direction import direction
+from fastsum.render.wording import short_name
 
 WORDY = ["text", "markdown", "html"]
 ARABIC = "Okafor يسجل الهدف الأول!"
@@ -100,3 +101,24 @@ def test_direction(text, runs):
 def test_right_to_left_text_is_isolated_from_its_neighbours(saying, summary, format):
     assert f"\u2067{ARABIC}\u2069" in saying(ARABIC).render(format)
     assert "\u2069" not in summary.render(format)
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Lindqvist saves a second penalty", "Lindqvist saves a second penalty"),
+        ("Lindqvist saves the second penalty", "Lindqvist saves the second…"),
+        ("A g" + "o" * 40, "A g" + "o" * 28 + "…"),
+        ("ゴール" * 8, "ゴール" * 5 + "…"),
+    ],
+)
+def test_a_name_on_a_chart_is_cut_after_a_word_and_by_its_width(summary, title, name):
+    assert short_name(replace(summary.moments[0], title=title)) == name
+
+
+@pytest.mark.parametrize("format", ["text", "html"])
+def test_a_title_that_repeats_the_label_or_the_sentence_is_shown_once(summary, format):
+    sentence = summary.moments[0].sentences[0].text
+    assert with_goal(summary, title=sentence).render(format).count(sentence) == 1
+    assert "GoAl" not in with_goal(summary, title="GoAl").render(format)
+    assert "GoAl" in summary.retitle(0, "GoAl").render(format)

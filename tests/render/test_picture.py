@@ -16,7 +16,7 @@ def test_png(saying, tmp_path, recwarn):
 
 
 def test_svg_names_the_moments_and_is_the_same_each_time(summary):
-    assert {"16 Mar goal: Okafor", "16 Mar Brandt, yellow", "23 Mar penalty"} <= set(texts(summary))
+    assert {"16 Mar · goal: Okafor", "16 Mar · Brandt, yellow", "23 Mar · penalty"} <= set(texts(summary))
     assert summary.render("svg") == summary.render("svg")
 
 

@@ -5,12 +5,13 @@ from datetime import timedelta
 from typing import Any
 
 from fastsum.escaping import one_line, web_link
+from fastsum.languages import ANY
 from fastsum.render import wording
 from fastsum.render.direction import direction
 from fastsum.render.layout.axis import UNIT_NAMES, Panel, Trace, is_unbroken, position_of
 from fastsum.render.page.view import View
 from fastsum.render.times import Times, is_long
-from fastsum.summary import Moment, Sentence
+from fastsum.summary import Moment, Sentence, Stretch
 
 LONGEST_POST = 700
 _CLOCK_CHANGES = 900  # clocks change only at multiples of this many seconds
@@ -36,6 +37,11 @@ def script_data(view: View) -> dict[str, Any]:
 
 def excerpt(text: str) -> str:
     return wording.shortened(one_line(text), LONGEST_POST)
+
+
+def lang_of(stretch: Stretch) -> str:
+    """By this a browser picks the Japanese or the Chinese form of a character, and a screen reader its voice."""
+    return "" if stretch.language in ("en", ANY) else stretch.language or ""
 
 
 def post_data(post: Sentence, when: str) -> Post:
@@ -82,6 +88,7 @@ def _moment(moment: Moment, id: str, view: View) -> dict[str, Any]:
         "name": wording.short_name(moment),
         "nameDirection": direction(wording.short_name(moment)),
         "title": wording.moment_title(moment),
+        "lang": lang_of(view.summary.stretches[moment.stretch]),
         "when": times.short_day(moment.time) if dated and not times.offsets else times.short_clock(moment.time),
         "x": round(position_of(moment.time, view.panels)),
         "window": [moment.start.timestamp(), moment.end.timestamp()],

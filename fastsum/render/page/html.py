@@ -15,7 +15,7 @@ from fastsum.render import wording
 from fastsum.render.direction import direction
 from fastsum.render.layout.outline import outline
 from fastsum.render.layout.sparkline import levels
-from fastsum.render.page.data import excerpt, script_data
+from fastsum.render.page.data import excerpt, lang_of, script_data
 from fastsum.render.page.view import View
 from fastsum.summary import Moment, Summary
 
@@ -100,7 +100,7 @@ def _templates() -> Environment:
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.globals |= {"wording": wording, "levels": levels, "excerpt": excerpt, "direction": direction}
+    templates.globals |= {"wording": wording} | {use.__name__: use for use in (levels, excerpt, direction, lang_of)}
     templates.filters["setting"] = _setting
     return templates
 

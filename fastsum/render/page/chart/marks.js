@@ -27,7 +27,7 @@ class Marks {
       const name = marked("flag", moment);
       name.append(
         ...(withTimes ? [element("time", {}, `${moment.when} `)] : []),
-        element("bdi", { dir: moment.nameDirection }, moment.name),
+        element("bdi", { dir: moment.nameDirection, ...languageOf(moment) }, moment.name),
       );
       return name;
     });

@@ -1,7 +1,7 @@
 // What an opened moment shows: who wrote its sentences, why it was picked, and more of its posts.
 
 const heading = (text) => element("h3", {}, text);
-const quote = ([text, dir]) => element("q", { dir }, text);
+const quote = ([text, dir], moment) => element("q", { dir, ...languageOf(moment) }, text);
 
 function credit([, , when, author, url], ...tools) {
   const cite = element("cite", {}, ...(author ? [element("bdi", {}, author), " · "] : []), when);
@@ -39,7 +39,7 @@ function detailsOf(moment, tools) {
   const { sentences, more, keywords, bursts } = moment;
   // The first sentence stays in the moment's summary line, above its credit.
   const posts = [...sentences, ...more].map((post, place) =>
-    place || !sentences.length ? [quote(post), credit(post, ...tools.forPost(moment, place))] : [credit(post)],
+    place || !sentences.length ? [quote(post, moment), credit(post, ...tools.forPost(moment, place))] : [credit(post)],
   );
   const part = (name, items, ...nodes) => (items.length ? [heading(name), ...nodes] : []);
   return element(

@@ -4,6 +4,8 @@ const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+// As an element's properties. With none, it has the language of the page.
+const languageOf = (moment) => (moment?.lang ? { lang: moment.lang } : {});
 
 // Strings become text nodes, so nothing that a post holds is ever read as markup.
 function element(tag, properties, ...children) {

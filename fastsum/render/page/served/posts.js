@@ -59,9 +59,10 @@ class PostsPanel {
 
   fill({ posts, keys, first, total, pages }, { page, search }, owner) {
     const { editor } = this.workbench;
+    const neighbour = owner ?? this.workbench.data.moments[0]; // for the posts' language
     const tool = (key) => (owner ? editor.quoteButton(owner, { post: key }) : editor.addButton(key));
     const items = posts.map((post, place) =>
-      element("li", {}, highlighted(quote(post), search), credit(post, tool(keys[place]))),
+      element("li", {}, highlighted(quote(post, neighbour), search), credit(post, tool(keys[place]))),
     );
     byId("post-list").replaceChildren(...items);
     byId("post-list").scrollTop = 0;
