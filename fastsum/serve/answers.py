@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from fastsum.serve.questions import Question
-from fastsum.summary import Counts, Summary
+from fastsum.summary import Counts, Moment, Summary
+from fastsum.summary.editing import stretch_at
 
 if TYPE_CHECKING:
     from fastsum.job.archive import Archive
@@ -34,17 +35,35 @@ class Answers:
             if not with_all_counts:
                 return part
             return replace(self._fresh(asked), moments=part.moments, stretches=part.stretches)
-        fresh = self._fresh(asked)
-        # A span that holds little but one moment has nothing for it to stand out from. Zooming in must not lose it.
-        if part.moments and not fresh.moments and len(fresh.stretches) == 1:
-            return replace(fresh, moments=tuple(replace(moment, stretch=0) for moment in part.moments), note=None)
-        return fresh
+        return _completed(self._fresh(asked), part.moments)
 
 
 def filters_of(question: Question) -> dict[str, Any]:
     """As the archive's methods take them."""
     filters = {"since": question.since, "until": question.until, "keywords": question.keywords}
     return {name: value for name, value in filters.items() if value}
+
+
+def _completed(fresh: Summary, known: tuple[Moment, ...]) -> Summary:
+    """Zooming in must lose no moment, though one near the span's edge or filling it has little to stand out from."""
+    missed = [
+        replace(moment, stretch=stretch)
+        for moment in known
+        if not any(_tell_the_same(moment, other) for other in fresh.moments)
+        and (stretch := stretch_at(fresh, moment.time)) is not None
+    ]
+    if not missed:
+        return fresh
+    moments = tuple(sorted([*fresh.moments, *missed], key=lambda moment: moment.time))
+    return replace(fresh, moments=moments, note=fresh.note if fresh.moments else None)
+
+
+def _tell_the_same(one: Moment, other: Moment) -> bool:
+    return (
+        one.start <= other.time < one.end
+        or other.start <= one.time < other.end
+        or not set(one.sentences[:1]).isdisjoint(other.sentences[:1])
+    )
 
 
 def _cut(summary: Summary, since: datetime, until: datetime) -> Summary:

@@ -32,7 +32,7 @@ def apply(summary: "Summary", edit: Edit) -> "Summary":
     elif edit.action == "quote" and edit.post:
         made = [_quoting(found[0], edit.post)]
     elif edit.action == "add" and edit.moment:
-        if (stretch := _stretch_at(summary, edit.moment.time)) is None:
+        if (stretch := stretch_at(summary, edit.moment.time)) is None:
             return summary
         found = list(filter(None, [_find(summary, edit.moment)]))  # where it was detected too, it is not told twice
         made = [replace(edit.moment, stretch=stretch)]
@@ -75,7 +75,7 @@ def check_quote(summary: "Summary", named: Moment | int, post: Sentence) -> None
 
 def new_moment(summary: "Summary", source: Moment | Sentence, title: str | None) -> Moment:
     """A post makes a moment of the step of the volume that it is in, whose number of posts is known."""
-    if (place := _stretch_at(summary, source.time)) is None:
+    if (place := stretch_at(summary, source.time)) is None:
         raise InputError(f"cannot add a moment at {source.time}: the summary has no posts then")
     if isinstance(source, Moment):
         return replace(source, title=title or source.title)
@@ -114,7 +114,7 @@ def _find(summary: "Summary", target: Target | Moment) -> Moment | None:
     return min(filter(is_same, summary.moments), key=distance, default=None)
 
 
-def _stretch_at(summary: "Summary", time: datetime) -> int | None:
+def stretch_at(summary: "Summary", time: datetime) -> int | None:
     place = bisect_right(summary.stretches, time, key=lambda stretch: stretch.start) - 1
     return place if place >= 0 and time < summary.stretches[place].end else None
 

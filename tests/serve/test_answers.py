@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -23,3 +24,12 @@ def test_zooming_in_on_a_moment_never_loses_it(archive):
     answers = Answers(archive)
     for moment in answers.whole.moments:
         assert answers.to(Question(moment.time, moment.time + timedelta(minutes=2))).moments
+
+
+def test_a_span_keeps_the_moments_that_it_misses_and_tells_none_twice(season):
+    whole = season(1)
+    missed, found, later = whole.moments[:3]
+    again = replace(found, time=found.time + timedelta(seconds=20), sentences=())
+    fresh = replace(whole, moments=(again,))
+    answers = Answers(SimpleNamespace(summarize=lambda **options: fresh if options else whole))
+    assert answers.to(Question(missed.start, later.start)).moments == (missed, again)

@@ -26,7 +26,7 @@ def strongest(moments):
     ("question", "options"),
     [
         ({}, {"moments": 30}),
-        (SECOND_HALF | {"moments": 2}, SECOND_HALF | {"moments": 2}),
+        (SECOND_HALF | {"keyword": "BRAvSOL", "moments": 2}, SECOND_HALF | {"keywords": ["BRAvSOL"], "moments": 2}),
         ({"keyword": "BRAvSOL", "moments": "all"}, {"keywords": ["BRAvSOL"]}),
     ],
 )
@@ -34,6 +34,12 @@ def test_a_question_is_summarized_as_a_fresh_run_would(client, match_folder, que
     fresh = fastsum.summarize(match_folder / "match.csv", **options)
     assert client.json("/export", format="json", **question)["moments"] == fresh.to_dict()["moments"] != []
     assert len(client.moments(**question)) == len(fresh.moments)
+
+
+def test_a_span_has_the_moments_of_a_fresh_run(client, match_folder):
+    fresh = fastsum.summarize(match_folder / "match.csv", **SECOND_HALF).to_dict()["moments"]
+    shown = client.json("/export", moments="all", **SECOND_HALF)["moments"]
+    assert [moment for moment in shown if moment in fresh] == fresh != []
 
 
 def test_the_chart_counts_the_span_and_each_word_in_the_same_steps(client, archive):

@@ -86,7 +86,11 @@ def _highlights(view: View) -> list[tuple[str, Moment]]:
 
 
 def _posts_asked_about(summary: Summary) -> int:
-    return summary.counts.read - sum(summary.counts.dropped.get(reason, 0) for reason in wording.FILTERS)
+    """Not what the filters left of all that was read: rows that no filter saw, such as deleted ones, are in that."""
+    dropped = summary.counts.dropped
+    if not any(map(dropped.get, wording.FILTERS)):
+        return summary.counts.read
+    return sum(stretch.posts for stretch in summary.stretches) + dropped.get("outside_stretches", 0)
 
 
 def _setting(value: object) -> str:
