@@ -17,7 +17,7 @@ from fastsum.serve.edits_file import EditsFile
 from fastsum.serve.questions import Change, Question
 from fastsum.serve.volume import chart_of
 from fastsum.summary import Sentence, Summary
-from fastsum.summary.anonymous import anonymize_post
+from fastsum.summary.anonymous import anonymize_posts
 from fastsum.summary.formats import display_zone
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Workbench:
             self._shown_posts |= zip(keys, found.posts, strict=True)
             for key in list(self._shown_posts)[:-POSTS_KEPT]:
                 del self._shown_posts[key]
-        shown = map(anonymize_post, found.posts) if self._anonymize else found.posts
+        shown = anonymize_posts(found.posts, self.whole) if self._anonymize else found.posts
         posts = [post_data(post, self._times.full_stamp(post.time)) for post in shown]
         pages = ceil(found.total / POSTS_A_PAGE)
         return {"posts": posts, "keys": keys, "first": offset + 1, "total": found.total, "pages": pages}

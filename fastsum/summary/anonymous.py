@@ -5,6 +5,7 @@ it may be part of an account's name, so it stays only if the quotes that are lef
 """
 
 import re
+import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -45,6 +46,7 @@ _ACCOUNT = re.compile(
 _NAME = re.compile(r"[A-Za-z0-9_]+")
 _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
 _JOINING_WORDS = frozenset({"v", "vs"})  # as in a heading made from #USAvSVN
+_SHORTEST_NAME = 5  # of an account that is known without its @
 _SHORTEST_PART = 4  # letters of a word that counts as shown inside a longer one, as Globes is in #GoldenGlobes
 
 
@@ -53,19 +55,30 @@ def scrub(text: str) -> str:
     return _ACCOUNT.sub("[user]", _LINK.sub("[link]", text))
 
 
-def anonymize_post(post: "Sentence", accounts: frozenset[str] = frozenset()) -> "Sentence":
-    text = scrub(post.text)
-    if accounts:
-        text = _NAME.sub(lambda name: "[user]" if name[0].lower() in accounts else name[0], text)
-    return replace(post, text=text, id=None, author=None, url=None)
+def _post(post: "Sentence", accounts: frozenset[str]) -> "Sentence":
+    def hidden(found: re.Match[str]) -> str:
+        name = found[0].lower()
+        # Chats leave out the @. No word has an underscore inside it, so such a name goes even if nobody here bears it.
+        is_joined = (
+            len(name) >= _SHORTEST_NAME and "_" in name.strip("_") and not found.string.endswith("#", 0, found.start())
+        )
+        return "[user]" if is_joined or name in accounts else found[0]
+
+    return replace(post, text=_NAME.sub(hidden, scrub(post.text)), id=None, author=None, url=None)
+
+
+def anonymize_posts(posts: Sequence["Sentence"], summary: "Summary") -> list["Sentence"]:
+    """Further posts of the event that the summary tells, without the names that either of them gives away."""
+    accounts = _unmistakable_accounts([*posts, *_posts(summary.moments)])
+    return [_post(post, accounts) for post in posts]
 
 
 def anonymize_moment(moment: "Moment") -> "Moment":
-    return _moment(moment, _unmistakable_accounts([moment]), ())
+    return _moment(moment, _unmistakable_accounts(_posts([moment])), ())
 
 
 def anonymize(summary: "Summary") -> "Summary":
-    accounts = _unmistakable_accounts(summary.moments)
+    accounts = _unmistakable_accounts(_posts(summary.moments))
     own_titles = {edit.title for edit in summary.edits}
     moments = tuple(_moment(moment, accounts, own_titles) for moment in summary.moments)
     quotes = _Quotes(moments)
@@ -87,7 +100,7 @@ class _Quotes:
 
     def __init__(self, moments: Sequence["Moment"]) -> None:
         texts = [post.text for post in _posts(moments)] + [moment.label or "" for moment in moments]
-        self._text = "\n".join(texts).casefold()
+        self._text = _folded("\n".join(texts))
 
     @cached_property
     def _words(self) -> frozenset[str]:
@@ -96,23 +109,29 @@ class _Quotes:
     def show(self, phrase: str) -> bool:
         return scrub(phrase) == phrase and all(
             word in self._words or ((len(word) >= _SHORTEST_PART or not word.isascii()) and word in self._text)
-            for word in _WORD.findall(phrase.casefold())
+            for word in _WORD.findall(_folded(phrase))
         )
 
     def title(self, title: str | None) -> str | None:
         return title if title and self.show(title) else None
 
 
+def _folded(text: str) -> str:
+    """Keywords and titles have plain letters and digits where a post may have full-width ones."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _posts(moments: Iterable["Moment"]) -> list["Sentence"]:
     return [post for moment in moments for post in moment.sentences + moment.more]
 
 
-def _unmistakable_accounts(moments: Iterable["Moment"]) -> frozenset[str]:
+def _unmistakable_accounts(posts: Sequence["Sentence"]) -> frozenset[str]:
     """Names of authors and of mentioned accounts that no ordinary word looks like, since chats leave out the @."""
-    posts = _posts(moments)
     names = [post.author or "" for post in posts] + [name for post in posts for name in re.findall(_HANDLE, post.text)]
     first_parts = (found[0].lower() for name in names if (found := _NAME.search(name)))
-    return frozenset(name for name in first_parts if len(name) > 4 and not name.isalpha() and not name.isdigit())
+    return frozenset(
+        name for name in first_parts if len(name) >= _SHORTEST_NAME and not (name.isalpha() or name.isdigit())
+    )
 
 
 def _moment(moment: "Moment", accounts: frozenset[str], own_titles: Container[str | None]) -> "Moment":
@@ -120,8 +139,8 @@ def _moment(moment: "Moment", accounts: frozenset[str], own_titles: Container[st
     moment = replace(
         moment,
         label=moment.label and scrub(moment.label),
-        sentences=tuple(anonymize_post(post, accounts) for post in moment.sentences),
-        more=tuple(anonymize_post(post, accounts) for post in moment.more),
+        sentences=tuple(_post(post, accounts) for post in moment.sentences),
+        more=tuple(_post(post, accounts) for post in moment.more),
     )
     quotes = _Quotes([moment])
     return replace(
@@ -140,7 +159,7 @@ def _edit(edit: "Edit", accounts: frozenset[str]) -> "Edit":
     return replace(
         edit,
         title=edit.title and scrub(edit.title),
-        post=edit.post and anonymize_post(edit.post, accounts),
+        post=edit.post and _post(edit.post, accounts),
         moment=edit.moment and _moment(edit.moment, accounts, [edit.title]),
     )
 

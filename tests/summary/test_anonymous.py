@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from fastsum.summary import Burst
-from fastsum.summary.anonymous import scrub
+from fastsum.summary.anonymous import anonymize_posts, scrub
 
 
 def test_anonymized_names_no_account_and_keeps_the_story(summary):
@@ -117,3 +117,23 @@ def test_an_editors_own_title_stays_but_an_edit_does_not_excuse_the_crowds(summa
     goal = replace(summary.moments[0], title="Zed scores")
     edited = replace(summary, moments=(goal, *summary.moments[1:])).quote(0, goal.more[0]).retitle(1, "A harsh call")
     assert [moment.title for moment in edited.anonymized().moments] == [None, "A harsh call", None]
+
+
+def test_a_name_with_an_underscore_goes_even_if_no_quote_is_by_its_owner(summary):
+    goal = summary.moments[0]
+    post = replace(goal.sentences[0], text="zed_99 is right T_T _really_ #cup_final")
+    moment = replace(goal, title="Zed_99 is right", keywords=("zed 99", "right"), sentences=(post,)).anonymized()
+    assert (moment.title, moment.keywords) == (None, ("right",))
+    assert moment.sentences[0].text == "[user] is right T_T _really_ #cup_final"
+
+
+def test_further_posts_lose_the_names_of_each_others_authors(summary):
+    post = summary.moments[0].sentences[0]
+    posts = [replace(post, author="zed99", text="Offside"), replace(post, text="Zed99 is right")]
+    assert [post.text for post in anonymize_posts(posts, summary)] == ["Offside", "[user] is right"]
+
+
+def test_a_title_stays_if_a_quote_shows_it_in_full_width(summary):
+    goal = summary.moments[0]
+    post = replace(goal.sentences[0], text="\uff15バックにした")
+    assert replace(goal, title="5バック", sentences=(post,), more=()).anonymized().title == "5バック"
