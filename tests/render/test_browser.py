@@ -160,12 +160,12 @@ def test_the_middle_of_any_dot_opens_its_own_moment(visit, crowded, by_touch):
         expect(page.locator(OPEN)).to_have_id(f"m{number}")
 
 
-@pytest.mark.parametrize(("minute", "opened"), [(14.5, "m1"), (13.2, "m0")])
-def test_the_tip_of_a_peak_opens_the_moment_it_is_in_or_else_the_nearest(visit, crowded, minute, opened):
+@pytest.mark.parametrize(("minute", "depth", "opened"), [(14.5, 0.06, "m1"), (13.2, 0.5, "m0"), (19, 0.5, "m1")])
+def test_a_click_on_the_chart_opens_the_moment_it_is_in_or_else_the_nearest(visit, crowded, minute, depth, opened):
     page = visit(crowded.render("html"))
     expect(page.locator(".dot")).to_have_count(len(crowded.moments))
     box = page.locator(".u-over").bounding_box()
-    page.mouse.click(box["x"] + box["width"] * minute / 125, box["y"] + box["height"] * 0.06)
+    page.mouse.click(box["x"] + box["width"] * minute / 125, box["y"] + box["height"] * depth)
     expect(page.locator(OPEN)).to_have_id(opened)
 
 
