@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 ANSWERS_KEPT = 32  # so that Back, an edit and an export do not summarize again
 FEW_STRETCHES = 3
 MANY_POSTS = 400_000  # too many to summarize while someone waits
+COARSER = 4  # a window more than this many times as long as another's is that of a different event
 
 
 class Answers:
@@ -49,7 +50,7 @@ def _completed(fresh: Summary, known: tuple[Moment, ...]) -> Summary:
     missed = [
         replace(moment, stretch=stretch)
         for moment in known
-        if not any(_tell_the_same(moment, other) for other in fresh.moments)
+        if not any(_is_told(moment, other) for other in fresh.moments)
         and (stretch := stretch_at(fresh, moment.time)) is not None
     ]
     if not missed:
@@ -58,11 +59,12 @@ def _completed(fresh: Summary, known: tuple[Moment, ...]) -> Summary:
     return replace(fresh, moments=moments, note=fresh.note if fresh.moments else None)
 
 
-def _tell_the_same(one: Moment, other: Moment) -> bool:
+def _is_told(known: Moment, fresh: Moment) -> bool:
+    is_as_fine = fresh.end - fresh.start <= COARSER * (known.end - known.start)
     return (
-        one.start <= other.time < one.end
-        or other.start <= one.time < other.end
-        or not set(one.sentences[:1]).isdisjoint(other.sentences[:1])
+        known.start <= fresh.time < known.end
+        or (is_as_fine and fresh.start <= known.time < fresh.end)
+        or not set(known.sentences[:1]).isdisjoint(fresh.sentences[:1])
     )
 
 

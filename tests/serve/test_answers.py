@@ -29,7 +29,8 @@ def test_zooming_in_on_a_moment_never_loses_it(archive):
 def test_a_span_keeps_the_moments_that_it_misses_and_tells_none_twice(season):
     whole = season(1)
     missed, found, later = whole.moments[:3]
-    again = replace(found, time=found.time + timedelta(seconds=20), sentences=())
-    fresh = replace(whole, moments=(again,))
+    # Found again a little later, with a long window that happens to hold the missed one.
+    slow = replace(found, time=found.time + timedelta(seconds=20), start=whole.stretches[0].start, sentences=())
+    fresh = replace(whole, moments=(slow,))
     answers = Answers(SimpleNamespace(summarize=lambda **options: fresh if options else whole))
-    assert answers.to(Question(missed.start, later.start)).moments == (missed, again)
+    assert answers.to(Question(missed.start, later.start)).moments == (missed, slow)
