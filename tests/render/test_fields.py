@@ -122,3 +122,7 @@ def test_a_title_that_repeats_the_label_or_the_sentence_is_shown_once(summary, f
     assert with_goal(summary, title=sentence).render(format).count(sentence) == 1
     assert "GoAl" not in with_goal(summary, title="GoAl").render(format)
     assert "GoAl" in summary.retitle(0, "GoAl").render(format)
+
+
+def test_markdown_leaves_out_a_label_that_the_title_repeats(summary):
+    assert "**19:04:10 · Goal**" in with_goal(summary, title="Goal").render("markdown")
