@@ -69,25 +69,31 @@ def test_edits_survive_a_new_question_and_a_restart_and_are_undone_in_turn(start
     client = start()
     before = client.moments()
     best = strongest(client.moments(**SECOND_HALF))
-    client.edit("retitle", SECOND_HALF, moment=best["id"], title="The one to read")
+    retitled = client.edit("retitle", SECOND_HALF, moment=best["id"], title="The one to read")
+    assert "The one to read" in [moment["title"] for moment in retitled["moments"]]
+    first, second, *_ = (moment for moment in client.moments() if moment["title"] != "The one to read")
     client.edit("title", title="Cup final")
-    client.edit("drop", moment=before[0]["id"])
-    client.edit("merge", moment=before[1]["id"], other=before[2]["id"])
+    client.edit("merge", moment=first["id"], other=second["id"])
+    client.edit("drop", moment=first["id"])
 
     client = start()
     exported = client.json("/export", format="json")
     assert (exported["title"], len(exported["moments"])) == ("Cup final", len(before) - 2)
-    assert [edit["action"] for edit in exported["edits"]] == ["retitle", "title", "drop", "merge"]
+    assert [edit["action"] for edit in exported["edits"]] == ["retitle", "title", "merge", "drop"]
     assert [moment["title"] for moment in exported["moments"]].count("The one to read") == 1
-    assert [client.edit("undo")["lastEdit"] for _ in range(4)] == ["drop", "title", "retitle", None]
+    assert [client.edit("undo")["lastEdit"] for _ in range(4)] == ["merge", "title", "retitle", None]
     assert client.moments() == before
 
 
 def test_a_quote_is_one_of_the_moments_posts_word_for_word(client):
     goal = strongest(client.moments())
     posts = client.json("/posts", **window_of(goal))
-    client.edit("quote", moment=goal["id"], post=posts["keys"][7])
-    assert strongest(client.json("/export")["moments"])["sentences"][0]["text"] == posts["posts"][7][0]
+    quoted = {author for _, _, _, author, _ in goal["sentences"]}
+    key, text = next(
+        (k, post[0]) for k, post in zip(posts["keys"], posts["posts"], strict=True) if post[3] not in quoted
+    )
+    client.edit("quote", moment=goal["id"], post=key)
+    assert strongest(client.json("/export")["moments"])["sentences"][0]["text"] == text
     client.edit("quote", moment=goal["id"], place=len(goal["sentences"]))  # the old quote is now the first further post
     assert strongest(client.moments())["sentences"][0] == goal["sentences"][0]
 

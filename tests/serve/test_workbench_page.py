@@ -29,6 +29,11 @@ def ask(page, words, button):
     press(page, button)
 
 
+def open_the_strongest(page):
+    """Which is a goal, whatever else the models find."""
+    page.locator(".flag").first.click()
+
+
 def name_it(page, title):
     page.locator("#name").fill(title)
     page.keyboard.press("Enter")
@@ -68,7 +73,7 @@ def test_a_keyword_that_no_post_has_can_be_taken_back(page):
 
 
 def test_the_posts_of_a_moment_are_searched_paged_and_quoted(page):
-    page.locator("nav a").first.click()
+    open_the_strongest(page)
     press(page, "Read its posts")
     expect(page.locator("#post-count")).to_contain_text("1–50 of")
     page.locator("#search").fill("BRAvSOL")
@@ -156,7 +161,7 @@ def test_posts_stay_text(browse, start):
 def test_accessibility_and_fit(browse, client, options):
     page = browse(client.address + "#curve=goal", **options)
     expect(page.locator(".chip")).to_have_count(1)
-    page.locator("nav a").first.click()
+    open_the_strongest(page)
     page.locator("#export summary").click()
     assert accessibility_faults(page) == []
     assert page.locator(".menu").bounding_box()["x"] >= 0
