@@ -1,4 +1,4 @@
-"""The JSON form of a summary, which loads again. `summary.schema.json` describes it."""
+"""The JSON form of a summary, which loads again. `fastsum/render/summary.schema.json` describes it."""
 
 from collections.abc import Callable
 from dataclasses import is_dataclass, replace

@@ -10,7 +10,8 @@ import pytest
 from fastsum import InputError, Summary, load
 from fastsum.summary import Burst, Counts
 
-SCHEMA = json.loads(files("fastsum.summary").joinpath("summary.schema.json").read_text(encoding="utf-8"))
+# The docs give this place, so programs depend on it.
+SCHEMA = json.loads(files("fastsum.render").joinpath("summary.schema.json").read_text(encoding="utf-8"))
 
 
 def holds(new, old):
