@@ -38,7 +38,7 @@ def render(summary: Summary, zone: tzinfo) -> str:
 
 def render_moment(moment: Moment, times: Times, dated: bool) -> str:
     title, label = wording.moment_title(moment), wording.label(moment)
-    kind = "" if label.casefold() == title.casefold() else label
+    kind = "" if wording.say_the_same(label, title) else label
     heading = wording.joined(times.stamp(moment.time, dated), _escape(kind), _own_words(title))
     quotes = "".join(f"- {_quote(sentence)}\n" for sentence in moment.sentences)
     return f"**{heading}**{wording.DOT}{_escape(wording.evidence(moment, times))}\n" + (quotes and "\n" + quotes)

@@ -1,5 +1,6 @@
 """The headings and captions that every layout shares. All of them are safe, single lines."""
 
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 from unicodedata import east_asian_width
@@ -23,6 +24,7 @@ REASONS = {
     "outside_stretches": "between the stretches",
 }  # fmt: skip
 FILTERS = ("keyword", "time_range", "where")  # the reasons that the user asked for
+_JOINING_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 
 
 def count(number: int, noun: str) -> str:
@@ -103,9 +105,14 @@ def moment_title(moment: Moment) -> str:
 def heading(moment: Moment) -> str:
     """Its title, unless that would only repeat the label or the first sentence that stand beside it."""
     title = moment_title(moment)
-    if moment.edited:  # a person who typed it expects to see it
-        return title
-    return "" if title.casefold() in (label(moment).casefold(), sentences(moment)[0].casefold()) else title
+    is_repeat = say_the_same(title, label(moment)) or say_the_same(title, sentences(moment)[0])
+    return "" if is_repeat and not moment.edited else title  # a person who typed it expects to see it
+
+
+def say_the_same(one: str, other: str) -> bool:
+    """As "kick-off" and "Kick off!" do. Signs count, since -2 is not +2."""
+    first, second = (_JOINING_HYPHEN.sub(" ", text).casefold().rstrip(".!。！ ") for text in (one, other))
+    return first == second
 
 
 def evidence(moment: Moment, times: Times) -> str:

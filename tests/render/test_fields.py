@@ -120,7 +120,7 @@ def test_a_name_on_a_chart_is_cut_after_a_word_and_by_its_width(summary, title, 
 def test_a_title_that_repeats_the_label_or_the_sentence_is_shown_once(summary, format):
     sentence = summary.moments[0].sentences[0].text
     assert with_goal(summary, title=sentence).render(format).count(sentence) == 1
-    assert "GoAl" not in with_goal(summary, title="GoAl").render(format)
+    assert "Kick off" not in with_goal(summary, title="Kick off!", label="kick-off").render(format)
     assert "GoAl" in summary.retitle(0, "GoAl").render(format)
 
 
