@@ -1,6 +1,9 @@
 """The headings and captions that every layout shares. All of them are safe, single lines."""
 
+import re
 from collections.abc import Iterable
+from itertools import accumulate
+from unicodedata import east_asian_width
 
 from fastsum.escaping import one_line
 from fastsum.languages import ANY, name_of
@@ -9,7 +12,7 @@ from fastsum.render.times import Times
 from fastsum.summary import Counts, Moment, Stretch, Summary
 
 DOT = " · "
-NAME_LENGTH = 30
+NAME_WIDTH = 32  # on a chart, in letters, of which a Chinese character takes two
 # Why posts were left out, as it reads after their number. Any other reason is shown by its own name.
 REASONS = {
     "repost": "reposted", "reply": "in reply", "link": "with a link", "mention": "addressed to someone",
@@ -21,6 +24,7 @@ REASONS = {
     "outside_stretches": "between the stretches",
 }  # fmt: skip
 FILTERS = ("keyword", "time_range", "where")  # the reasons that the user asked for
+_JOINING_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 
 
 def count(number: int, noun: str) -> str:
@@ -98,6 +102,19 @@ def moment_title(moment: Moment) -> str:
     return one_line(moment.title or "")
 
 
+def heading(moment: Moment) -> str:
+    """Its title, unless that would only repeat the label or the first sentence that stand beside it."""
+    title = moment_title(moment)
+    is_repeat = say_the_same(title, label(moment)) or say_the_same(title, sentences(moment)[0])
+    return "" if is_repeat and not moment.edited else title  # a person who typed it expects to see it
+
+
+def say_the_same(one: str, other: str) -> bool:
+    """As "kick-off" and "Kick off!" do. Signs count, since -2 is not +2."""
+    first, second = (_JOINING_HYPHEN.sub(" ", text).casefold().rstrip(".!。！ ") for text in (one, other))
+    return first == second
+
+
 def evidence(moment: Moment, times: Times) -> str:
     return joined(
         times.in_video(moment),
@@ -106,6 +123,13 @@ def evidence(moment: Moment, times: Times) -> str:
         None if moment.support is None else f"support {moment.support:,}",
         "added by hand" if moment.edited and not moment.strength else f"strength {moment.strength:.1f}",
     )
+
+
+def is_ranked(summary: Summary) -> bool:
+    """Whether its strengths run from 1 to 10, as the default detector's do. Any other is a multiple of a threshold."""
+    # Format 1's default gave multiples too. An edit raises its version, but it still has no support or language.
+    is_current = any(m.support is not None for m in summary.moments) or any(s.language for s in summary.stretches)
+    return is_current and (summary.settings.get("detector") or summary.settings.get("method")) == "bursts"
 
 
 def standing(moment: Moment, times: Times) -> str:
@@ -125,7 +149,17 @@ def short_name(moment: Moment) -> str:
     kind = label(moment)
     others = [word for word in moment.keywords if word.lower() not in kind.lower().split()]
     name = joined(kind, words(others[:1]), separator=": ") if kind else words(others[:2]) or sentences(moment)[0]
-    return shortened(moment_title(moment) or name, NAME_LENGTH)
+    return _fitted(moment_title(moment) or name)
+
+
+def _fitted(name: str) -> str:
+    """Cut after a word, unless that would lose half of it."""
+    widths = accumulate(2 if east_asian_width(letter) in "WF" else 1 for letter in name[: NAME_WIDTH + 1])
+    fitting = sum(width <= NAME_WIDTH for width in widths)
+    if fitting == len(name):
+        return name
+    space = name.rfind(" ", fitting // 2, fitting)
+    return name[: space if space > 0 else fitting - 1].rstrip() + "…"
 
 
 def shortened(text: str, length: int) -> str:

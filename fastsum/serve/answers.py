@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from fastsum.serve.questions import Question
-from fastsum.summary import Counts, Summary
+from fastsum.summary import Counts, Moment, Summary
+from fastsum.summary.editing import stretch_at
 
 if TYPE_CHECKING:
     from fastsum.job.archive import Archive
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 ANSWERS_KEPT = 32  # so that Back, an edit and an export do not summarize again
 FEW_STRETCHES = 3
 MANY_POSTS = 400_000  # too many to summarize while someone waits
+COARSER = 4  # a window more than this many times as long as another's is that of a different event
 
 
 class Answers:
@@ -34,17 +36,36 @@ class Answers:
             if not with_all_counts:
                 return part
             return replace(self._fresh(asked), moments=part.moments, stretches=part.stretches)
-        fresh = self._fresh(asked)
-        # A span that holds little but one moment has nothing for it to stand out from. Zooming in must not lose it.
-        if part.moments and not fresh.moments and len(fresh.stretches) == 1:
-            return replace(fresh, moments=tuple(replace(moment, stretch=0) for moment in part.moments), note=None)
-        return fresh
+        return _completed(self._fresh(asked), part.moments)
 
 
 def filters_of(question: Question) -> dict[str, Any]:
     """As the archive's methods take them."""
     filters = {"since": question.since, "until": question.until, "keywords": question.keywords}
     return {name: value for name, value in filters.items() if value}
+
+
+def _completed(fresh: Summary, known: tuple[Moment, ...]) -> Summary:
+    """Zooming in must lose no moment, though one near the span's edge or filling it has little to stand out from."""
+    missed = [
+        replace(moment, stretch=stretch)
+        for moment in known
+        if not any(_is_told(moment, other) for other in fresh.moments)
+        and (stretch := stretch_at(fresh, moment.time)) is not None
+    ]
+    if not missed:
+        return fresh
+    moments = tuple(sorted([*fresh.moments, *missed], key=lambda moment: moment.time))
+    return replace(fresh, moments=moments, note=fresh.note if fresh.moments else None)
+
+
+def _is_told(known: Moment, fresh: Moment) -> bool:
+    is_as_fine = fresh.end - fresh.start <= COARSER * (known.end - known.start)
+    return (
+        known.start <= fresh.time < known.end
+        or (is_as_fine and fresh.start <= known.time < fresh.end)
+        or not set(known.sentences[:1]).isdisjoint(fresh.sentences[:1])
+    )
 
 
 def _cut(summary: Summary, since: datetime, until: datetime) -> Summary:

@@ -28,7 +28,8 @@ def crowded(season):
     """A match in which weak moments follow strong ones by a minute and a half, on a level volume with one peak."""
     match = season(1)
     strong = [replace(moment, strength=9.0) for moment in match.moments[2:20:3]]
-    weak = [replace(moment, strength=1.0, time=moment.time + timedelta(seconds=90)) for moment in strong]
+    later = timedelta(seconds=90)
+    weak = [replace(moment, strength=1.0, time=moment.time + later, start=moment.start + later) for moment in strong]
     volume = (100,) * 14 + (2000,) + (100,) * 110
     moments = tuple(sorted(strong + weak, key=lambda moment: moment.time))
     return replace(match, moments=moments, stretches=(replace(match.stretches[0], volume=volume),))
@@ -159,12 +160,21 @@ def test_the_middle_of_any_dot_opens_its_own_moment(visit, crowded, by_touch):
         expect(page.locator(OPEN)).to_have_id(f"m{number}")
 
 
-def test_the_tip_of_a_peak_opens_the_nearest_moment(visit, crowded):
+@pytest.mark.parametrize(("minute", "depth", "opened"), [(14.5, 0.06, "m1"), (13.2, 0.5, "m0"), (19, 0.5, "m1")])
+def test_a_click_on_the_chart_opens_the_moment_it_is_in_or_else_the_nearest(visit, crowded, minute, depth, opened):
     page = visit(crowded.render("html"))
     expect(page.locator(".dot")).to_have_count(len(crowded.moments))
     box = page.locator(".u-over").bounding_box()
-    page.mouse.click(box["x"] + box["width"] * 14.5 / 125, box["y"] + box["height"] * 0.06)
-    expect(page.locator(OPEN)).to_have_id("m1")
+    page.mouse.click(box["x"] + box["width"] * minute / 125, box["y"] + box["height"] * depth)
+    expect(page.locator(OPEN)).to_have_id(opened)
+
+
+def test_a_moment_just_before_a_peak_has_its_dot_on_the_peak(visit, crowded):
+    onset = replace(crowded.moments[0], time=crowded.stretches[0].start + timedelta(minutes=13, seconds=57))
+    page = visit(replace(crowded, moments=(onset,)).render("html"))
+    expect(page.locator(".dot")).to_have_count(1)
+    box = page.locator(".u-over").bounding_box()
+    assert middle(page.locator(".dot"))[1] < box["y"] + box["height"] * 0.1
 
 
 def test_address_chart_menu_timeline_and_keys_agree(visit, season):
@@ -358,3 +368,30 @@ def test_accessibility(visit, season, options):
     page = visit(replace(matches, moments=moments).render("html"), "#m1", **options)
     expect(page.locator(OPEN)).to_have_count(1)
     assert accessibility_faults(page) == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "support", "listed", "explained"),
+    [
+        ({"method": "bursts"}, 5, "9.0/10", "strength is 9.0 of 10"),
+        ({"method": "nichols", "detector": "bursts"}, 5, "9.0/10", "strength is 9.0 of 10"),
+        ({"method": "nichols"}, 5, "9.0×", "9.0× the threshold"),
+        ({"method": "bursts", "detector": "peaks"}, 5, "9.0×", "9.0× the threshold"),
+        ({"method": "bursts"}, None, "9.0×", "9.0× the threshold"),  # as format 1 stored it
+    ],
+)
+def test_strength_is_given_on_its_detectors_scale(visit, crowded, settings, support, listed, explained):
+    moments = tuple(replace(moment, support=support) for moment in crowded.moments)
+    page = visit(replace(crowded, moments=moments, settings=settings).titled("Edited").render("html"), "#m0")
+    expect(page.locator("nav a > b").first).to_have_text(listed)
+    expect(page.locator(OPEN)).to_contain_text(explained)
+
+
+def test_the_strongest_are_listed_by_title_and_every_quote_has_its_language(visit, season):
+    match = season(1)
+    moments = tuple(replace(moment, title="先制点") for moment in match.moments)
+    stretches = (replace(match.stretches[0], language="ja"),)
+    page = visit(replace(match, moments=moments, stretches=stretches).render("html"), "#m0")
+    expect(page.locator("nav strong:lang(ja)")).to_have_text(["先制点"] * 5)
+    expect(page.locator(f"{OPEN} .behind q:lang(ja)")).to_have_count(7)
+    expect(page.locator(".flag.chosen bdi:lang(ja)")).to_have_count(1)

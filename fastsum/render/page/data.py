@@ -5,12 +5,13 @@ from datetime import timedelta
 from typing import Any
 
 from fastsum.escaping import one_line, web_link
+from fastsum.languages import ANY
 from fastsum.render import wording
 from fastsum.render.direction import direction
 from fastsum.render.layout.axis import UNIT_NAMES, Panel, Trace, is_unbroken, position_of
 from fastsum.render.page.view import View
 from fastsum.render.times import Times, is_long
-from fastsum.summary import Moment, Sentence
+from fastsum.summary import Moment, Sentence, Stretch
 
 LONGEST_POST = 700
 _CLOCK_CHANGES = 900  # clocks change only at multiples of this many seconds
@@ -20,6 +21,7 @@ Post = tuple[str, str, str, str, str | None]  # text, direction, time, author, l
 
 
 def script_data(view: View) -> dict[str, Any]:
+    scale = {"isRanked": wording.is_ranked(view.summary)}
     return {
         "mode": view.mode,
         "title": wording.title(view.summary),
@@ -29,12 +31,17 @@ def script_data(view: View) -> dict[str, Any]:
         "panels": [_panel(panel, view.times) for panel in view.panels],
         "volume": [{"left": t.left, "width": t.width, "step": t.step, "rates": _rates(t)} for t in view.volume],
         "curves": [{"word": one_line(word), "rates": list(map(_rates, curve))} for word, curve in view.curves.items()],
-        "moments": [_moment(moment, id, view) for moment, id in zip(view.summary.moments, view.ids, strict=True)],
+        "moments": [_moment(m, id, view) | scale for m, id in zip(view.summary.moments, view.ids, strict=True)],
     }
 
 
 def excerpt(text: str) -> str:
     return wording.shortened(one_line(text), LONGEST_POST)
+
+
+def lang_of(stretch: Stretch) -> str:
+    """By this a browser picks the Japanese or the Chinese form of a character, and a screen reader its voice."""
+    return "" if stretch.language in ("en", ANY) else stretch.language or ""
 
 
 def post_data(post: Sentence, when: str) -> Post:
@@ -81,6 +88,7 @@ def _moment(moment: Moment, id: str, view: View) -> dict[str, Any]:
         "name": wording.short_name(moment),
         "nameDirection": direction(wording.short_name(moment)),
         "title": wording.moment_title(moment),
+        "lang": lang_of(view.summary.stretches[moment.stretch]),
         "when": times.short_day(moment.time) if dated and not times.offsets else times.short_clock(moment.time),
         "x": round(position_of(moment.time, view.panels)),
         "window": [moment.start.timestamp(), moment.end.timestamp()],

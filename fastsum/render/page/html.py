@@ -15,7 +15,7 @@ from fastsum.render import wording
 from fastsum.render.direction import direction
 from fastsum.render.layout.outline import outline
 from fastsum.render.layout.sparkline import levels
-from fastsum.render.page.data import excerpt, script_data
+from fastsum.render.page.data import excerpt, lang_of, script_data
 from fastsum.render.page.view import View
 from fastsum.summary import Moment, Summary
 
@@ -66,6 +66,7 @@ def _context(view: View) -> dict[str, Any]:
         "title": wording.title(summary),
         "chapters": outline(summary, view.times),
         "is_long": len(summary.moments) > LONG_TIMELINE,
+        "is_ranked": wording.is_ranked(summary),
         "highlights": _highlights(view),
         "posts_asked_about": _posts_asked_about(summary),
         "settings": {
@@ -85,7 +86,11 @@ def _highlights(view: View) -> list[tuple[str, Moment]]:
 
 
 def _posts_asked_about(summary: Summary) -> int:
-    return summary.counts.read - sum(summary.counts.dropped.get(reason, 0) for reason in wording.FILTERS)
+    """Not what the filters left of all that was read: rows that no filter saw, such as deleted ones, are in that."""
+    dropped = summary.counts.dropped
+    if not any(map(dropped.get, wording.FILTERS)):
+        return summary.counts.read
+    return sum(stretch.posts for stretch in summary.stretches) + dropped.get("outside_stretches", 0)
 
 
 def _setting(value: object) -> str:
@@ -99,7 +104,7 @@ def _templates() -> Environment:
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.globals |= {"wording": wording, "levels": levels, "excerpt": excerpt, "direction": direction}
+    templates.globals |= {"wording": wording} | {use.__name__: use for use in (levels, excerpt, direction, lang_of)}
     templates.filters["setting"] = _setting
     return templates
 
