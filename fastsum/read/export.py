@@ -12,7 +12,7 @@ from fastsum.kernels.arrays import to_arrow
 from fastsum.read import display, strings
 from fastsum.read.batch import Batch, ReadLog
 from fastsum.read.formats.columnar import METADATA_KEY
-from fastsum.read.formats.json_fields import query
+from fastsum.read.formats.json.fields import query
 
 _AS_JSON = """
 SELECT to_json({

@@ -55,7 +55,7 @@ def read_live(source: Any, options: ReadOptions, log: ReadLog, *, tail: bool = F
 
 
 def _follow_objects(source: Any, assembler: Assembler, options: ReadOptions, log: ReadLog) -> Iterator[Batch]:
-    from fastsum.read.formats.json_rows import JsonReader
+    from fastsum.read.formats.json.rows import JsonReader
     from fastsum.read.formats.objects import encode, is_single_post, is_whole_table, read_objects
 
     if is_whole_table(source) or not isinstance(source, Iterable):

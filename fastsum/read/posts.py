@@ -77,7 +77,7 @@ def chunks_of(
     if tables.is_frame(content) and files.kind is not None:
         yield from tables.read_frame(content, options)
     elif not isinstance(content, File):
-        from fastsum.read.formats.json_rows import JsonReader
+        from fastsum.read.formats.json.rows import JsonReader
         from fastsum.read.formats.objects import read_objects
 
         yield from read_objects(content, reader := JsonReader(options, "row"))

@@ -17,7 +17,7 @@ from fastsum import simulate
 from fastsum.cli.main import main
 from fastsum.errors import InputError
 from fastsum.read import ReadLog, ReadOptions, expand, plain_text, read_posts
-from fastsum.read.formats.json_fields import query
+from fastsum.read.formats.json.fields import query
 
 if sys.version_info >= (3, 14):
     from compression import zstd

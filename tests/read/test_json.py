@@ -119,7 +119,7 @@ def test_tables_as_pandas_writes_them(read, orient):
 
 
 def test_one_object_larger_than_a_record(read, small_blocks, monkeypatch):
-    for module in ("sources.blocks", "formats.json_records"):
+    for module in ("sources.blocks", "formats.json.records"):
         monkeypatch.setattr(f"fastsum.read.{module}.MAX_RECORD_BYTES", 9000)
     assert len(read(json.dumps({"video": {"title": "The final"}, "comments": flat(500)})).texts) == 500
     with pytest.raises(InputError, match="limit"):

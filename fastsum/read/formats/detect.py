@@ -10,7 +10,7 @@ import numpy as np
 from fastsum.errors import InputError
 from fastsum.read.batch import ReadOptions
 from fastsum.read.formats.chat_logs import ChatLog, is_chat_log
-from fastsum.read.formats.json_records import Objects, is_json, is_json_lines, lines_of
+from fastsum.read.formats.json.records import Objects, is_json, is_json_lines, lines_of
 from fastsum.read.limits import HEAD_BYTES
 from fastsum.read.problems import NoPostsError
 from fastsum.read.schema import names
@@ -97,7 +97,7 @@ def _start(file: File, blocks: Blocks, head: bytes, options: ReadOptions, comple
 
 
 def _read_json(blocks: Blocks, head: bytes, options: ReadOptions, companion: bytes | None) -> Iterator[Chunk]:
-    from fastsum.read.formats.json_rows import JsonReader
+    from fastsum.read.formats.json.rows import JsonReader
 
     split: Callable[..., object]
     if is_json_lines(blocks, head):

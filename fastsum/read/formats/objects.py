@@ -12,8 +12,8 @@ from fastsum.errors import InputError
 from fastsum.kernels.arrays import to_arrow
 from fastsum.read.formats import tables
 from fastsum.read.formats.detect import refuse_private
-from fastsum.read.formats.json_records import lines_of
-from fastsum.read.formats.json_rows import JsonReader
+from fastsum.read.formats.json.records import lines_of
+from fastsum.read.formats.json.rows import JsonReader
 from fastsum.read.schema.chunk import Chunk
 from fastsum.read.strings import from_texts
 

@@ -1,4 +1,4 @@
-"""Where a kind of record keeps each part of a post. The known exports are described in `platforms/*.toml`.
+"""Where a kind of record keeps each part of a post. The known exports are described in `platforms/*/*.toml`.
 
 There a table's keys are the fields of `Shape`, and its values are rules, written as
 
@@ -95,7 +95,7 @@ _ROLES = [name for name, kind in Shape.__annotations__.items() if kind is Rules]
 @cache
 def known_shapes() -> list[Shape]:
     """The first whose marks fit is taken, so within a file the more particular come first."""
-    files = sorted(Path(__file__).with_name("platforms").glob("*.toml"))
+    files = sorted(Path(__file__).with_name("platforms").glob("*/*.toml"), key=lambda file: file.name)
     tables = (table for file in files for table in tomllib.loads(file.read_text(encoding="utf-8")).items())
     return [Shape(name, **{key: _parsed(key, value) for key, value in table.items()}) for name, table in tables]
 

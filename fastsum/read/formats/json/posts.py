@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fastsum.read.batch import ReadOptions
-from fastsum.read.formats.includes import Includes
-from fastsum.read.formats.json_fields import Keys, decode
+from fastsum.read.formats.json.fields import Keys, decode
+from fastsum.read.formats.json.includes import Includes
 from fastsum.read.schema import names
 from fastsum.read.schema.shape import Rule, Rules, Shape, field, known_shapes
 

@@ -19,8 +19,8 @@ from fastsum.errors import InputError
 from fastsum.kernels.arrays import Bools, is_valid
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
-from fastsum.read.formats.json_fields import Keys, decode, extract, one_of_each_kind
-from fastsum.read.formats.json_posts import (
+from fastsum.read.formats.json.fields import Keys, decode, extract, one_of_each_kind
+from fastsum.read.formats.json.posts import (
     NAMED,
     NAMED_HEADING,
     REPLY_KEYS,
