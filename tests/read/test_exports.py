@@ -102,6 +102,27 @@ TWO_POSTS = {
     "escapes": f"time,text\n{ISO},<b>o</b><U+006E>e\n{ISO},b'tw\\x6f'\n",
     "clocks": "# Start logging at 2024-03-16 20:54:00 CET\n[20:55:04] a: one\n[20:55:04] b left\n[20:55:04] c: two\n",
     "irc": f"[{TIME}] *** Joins: a\n[{TIME}] <@a> one\n[{TIME}] #match b: two\n",
+    "hexchat": "**** BEGIN LOGGING AT Sat Mar 16 19:00:00 2024\nMar 16 19:55:04 <a>\tone\nMar 16 19:55:04 <b>\ttwo\n",
+    "name first": f"a [{TIME}]: one\nLove is Blind ({TIME}): two\n",
+    "other punctuation": f"[{TIME}] [a] one\n({TIME}) b：two\n",
+    "other spaces": "[2024-03-16\xa019:55:04]\xa0a:\xa0one\n\x1b[32m2024-03-16 7:55:04 p.m. — b: two\x1b[0m\n",
+    "meeting": f"{TIME}\tAnn Lee:\tone\n{TIME}\tBo to Cy(Direct Message):\tsecret\n{TIME}\tBo:\ttwo\n",
+    "not WhatsApp": "[16/03/2024, 19:55:04] <a> one\n[16/03/2024, 19:55:04] <b> two\n",
+    "answers": lines(plain("one", answers=[plain("two")])),
+    "replies under any name": lines(plain("one", unter=[plain("two")], edits=[plain("on")])),
+    "rows as arrays": document([["time", "text"], [EPOCH, "one"], [EPOCH, "two"]]),
+    "server events": "".join(f":thump\nevent: update\ndata: {json.dumps(status(t))}\n\n" for t in ("one", "two")),
+    "joins in a table": f"time,type,text\n{ISO},join,a joined\n{ISO},chat,one\n{ISO},System,slow\n{ISO},left,two\n",
+    "lemmy": lines(
+        *(
+            {"comment": {"content": t, "published": ISO}, "creator": {"name": "a"}, "post": plain("the thread")}
+            for t in ("one", "two")
+        )
+    ),
+    "nostr": lines(
+        *({"pubkey": "k", "created_at": EPOCH, "kind": k, "content": t} for k, t in [(1, "one"), (4, "x"), (1, "two")])
+    ),
+    "mexico": f"time,text\n2024-03-16 13:55:04 Central Standard Time (Mexico),one\n{ISO},two\n",
     "weechat": f"{TIME}\t-->\ta has joined\n{TIME}\ta\tone\n{TIME}\t@b\ttwo\n",
 }
 
@@ -137,8 +158,23 @@ V2_PAGE = {
         lines(V2_PAGE),
         f"time,text,user_protected\n{ISO},open,FALSE\n{ISO},secret,TRUE\n",
         f"time,text,visibility\n{ISO},open,public\n{ISO},secret,Private\n",
+        f"time,text,is_public\n{ISO},open,true\n{ISO},secret,false\n",
+        lines(plain("open", privacyStatus="public"), plain("secret", privacyStatus="private")),
+        lines(*(plain(t, meta={"user": {"protected": t != "open"}}) for t in ("open", "secret"))),
+        lines(plain("open", quoted={"user": {"protected": True}}), plain("secret", chat_type="private")),
+        lines(
+            *({"postedTime": ISO, "verb": "post", "body": t, "actor": {"protected": t == "x"}} for t in ("open", "x"))
+        ),
+        lines(
+            {"type": "message", "ts": f"{EPOCH}.1", "text": "open", "channel_type": "channel"},
+            {"type": "message", "ts": f"{EPOCH}.2", "text": "secret", "channel_type": "group"},
+        ),
+        lines(
+            {"message": {"message_id": 1, "date": EPOCH, "text": "open", "chat": {"type": "supergroup"}}},
+            {"message": {"message_id": 2, "date": EPOCH, "text": "secret", "chat": {"type": "group"}}},
+        ),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_posts_that_are_not_public_are_only_counted(read, content):
     result = read(content)
@@ -158,8 +194,10 @@ def test_a_content_warning_stays_in_front(read):
         document({"participants": [{"name": "Bo"}], "messages": [plain("secret", sender_name="Bo")]}),
         document({"guild": {}, "channel": {"type": "DirectTextChat"}, "messages": [plain("secret")]}),
         "16/03/2024, 19:55 - Bo: secret\n",
+        "16/3/24 19.55 - Bo: secret\n",
+        f"[{TIME}] Fans: Messages and calls are end-to-end encrypted.\n[{TIME}] Bo: secret\n",
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_private_messengers_are_refused(read, content):
     with pytest.raises(InputError, match="private messages"):
@@ -275,3 +313,42 @@ def test_a_chat_log_runs_past_midnight(read, tmp_path):
 def test_what_is_not_text_is_not_taken_for_it(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"created_at": ISO, "text": "secret", "dm_conversation_id": "1-2"},
+        {"created_at": TWITTER_TIME, "text": "secret", "sender_screen_name": "a", "recipient_screen_name": "b"},
+        {"sentAt": ISO, "text": "secret", "sender": {"did": "d"}},
+    ],
+)
+def test_direct_messages_from_an_api_are_not_read(read, message):
+    with pytest.raises(InputError, match="1 not public"):
+        read(lines(message))
+
+
+def test_a_plain_name_is_the_author_only_if_nothing_else_is(read):
+    assert read(f"time,name,text\n{ISO},ann,one\n").column("author") == ["ann"]
+    assert read(f"time,name,author,text\n{ISO},t1_k,[deleted],one\n").column("author") == [None]
+    result = read(lines(plain("one", postedBy={"name": "ann"}, repostOf={"id": "17"})))
+    assert (result.column("author"), result.column("repost")) == (["ann"], [True])
+
+
+def test_offsets_that_begin_late_can_be_named(read):
+    content = "time,text\n1:05:03,one\n1:05:09,two\n"
+    with pytest.raises(InputError, match="offsets into a video"):
+        read(content)
+    assert read(content, time_column="time").column("time") == [3_903_000, 3_909_000]
+
+
+def test_embedded_images_are_not_counted_as_lost_posts(read, small_blocks, monkeypatch):
+    monkeypatch.setattr("fastsum.read.formats.json.records.MAX_RECORD_BYTES", 5000)
+    comments = [{"created_at": ISO, "content_offset_seconds": n, "message": {"body": "goal"}} for n in range(5)]
+    images = [{"id": str(n), "name": "emote", "data": "A" * 1000} for n in range(30)]
+    result = read(document({"comments": comments, "embeddedData": {"thirdParty": images}}))
+    assert (result.texts, result.skipped) == (["goal"] * 5, {})
+
+
+def test_a_table_with_tabs_is_no_chat(read):
+    assert read(f"time\ttext\n{TIME}\tgoal: one\n{TIME}\tgoal: two\n").texts == ["goal: one", "goal: two"]

@@ -1,4 +1,5 @@
 import bz2
+import errno
 import gzip
 import io
 import json
@@ -210,7 +211,7 @@ def test_a_folder_passes_over_no_posts_in_silence(read, tmp_path):
     assert [".hidden.csv" in result.said, "notes.txt" in result.said, "_SUCCESS" in result.said] == [True, True, False]
 
 
-@pytest.mark.parametrize("name", ["summary.csv", "summary.json"])
+@pytest.mark.parametrize("name", ["summary.csv", "summary.json", "summary.txt"])
 def test_a_summary_in_the_folder_does_not_change_the_next(tmp_path, name):
     pyarrow.parquet.write_table(simulate(3000).posts, tmp_path / "match.parquet")
     written = []
@@ -247,3 +248,13 @@ def parquet_of(posts):
 
 def test_duckdb_has_no_folder_to_spill_into():
     assert query("SELECT current_setting('temp_directory') FROM input", one=pa.array([1])).to_pylist() == [""]
+
+
+def test_a_full_temporary_folder_is_named(read, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    content = gzip.compress(zipped({"a.csv": SMALL}))  # a zip file that cannot be read in place
+    monkeypatch.setattr("shutil.copyfileobj", fail)
+    with pytest.raises(InputError, match=r"No space left on device.*TMPDIR"):
+        read(content)

@@ -17,18 +17,30 @@ from fastsum.read.schema.time_column import is_time
 from fastsum.read.sources.blocks import Blocks, after_last, line_end_of
 from fastsum.read.times.zones import AMBIGUOUS_ABBREVIATIONS, written_zone
 
-_WORD = r"[^\s:,;|<>\"]{1,40}"
-_LINE = re.compile(
-    r"(?:\[(?P<bracketed>[^\]]{4,45})\]|(?P<bare>-?\d[\d:./T, -]{2,25}\d(?: ?[AP]M|Z| UTC| ?[+-]\d\d:?\d\d)?))"
-    r" +(?:[|-] )?(?:#\S+ +)?(?:\([^()]*(?:\([^()]*\)[^()]*)*\) )?(?:\*[^*]+\* )?"  # a channel, badges, a payment
-    rf"(?:<[ @+%~&]?(?P<nick>[^<>]{{1,40}})>:?|(?P<name>{_WORD}(?: {_WORD}){{0,4}}):)(?: +|$)(?P<text>.*)"
-)
-_TABBED_LINE = re.compile(r"(?P<bare>[\d: -]{19})\t[@+%~&]?(?P<name>[^\t]+)\t(?P<text>.*)")  # WeeChat's
+_WORD = r"[^\s:：,;|<>\"]{1,40}"
+_NAME = rf"{_WORD}(?:\s{_WORD}){{0,4}}"
+_STAMP = r"(?:[A-Z][a-z]{2} )?-?\d[\d:./T,_ -]{2,25}\d(?:\s?[AaPp]\.?[Mm]\.?(?!\S)|Z| UTC| ?[+-]\d\d:?\d\d)?"
+_LINES = [
+    re.compile(
+        rf"(?:\[(?P<bracketed>[^\]]{{4,45}})\]|\(?(?P<time>{_STAMP})\)?)\s+(?:[|–—-]\s)?"
+        r"(?:#\S+ +)?(?:\([^()]*(?:\([^()]*\)[^()]*)*\) )?(?:\*[^*]+\* )?"  # a channel, badges, a payment
+        rf"(?:<[ @+%~&]?(?P<nick>[^<>]{{1,40}})>:?(?:\s+|$)|(?P<name>{_NAME})"
+        r"(?::(?:\s+|$)|：\s*))(?P<text>.*)"
+    ),
+    re.compile(rf"\[(?P<time>{_STAMP})\]\s\[(?P<name>{_NAME})\]:?\s(?P<text>.*)"),
+    re.compile(rf"(?P<name>{_NAME})\s[\[(](?P<time>{_STAMP})[\])]:\s(?P<text>.*)"),
+    re.compile(r"(?P<time>[\d: -]{19})\t[@+%~&]?(?P<name>[^\t]+)\t(?P<text>.*)"),  # WeeChat's
+]
+# What stands where a name would, in a line that is no public message.
 _NOTICE = re.compile(
-    r".* (has|was|is|subscribed|gifted|raiders|sets|changed?s?|joined|left)\b|.*Privately|<?--|[*=-]{1,3}[!-]*( |$)"
+    r".* ((has|was|is) (been|now|quit|set|\w+ed|\w+ing)|subscribed|gifted|raiders|sets|changed?s?|joined|left)\b"
+    r"|.*(?i:privately|direct message)|<?--|[*=-]{1,3}[!-]*( |$)"
 )
+_TABLE_ROW = re.compile(r"(?!.*[:>]\t).*\t.*")  # in a chat, a tab follows "name:" or "<name>"
+_COLOURS = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f]")  # of a terminal, and of IRC
 _CLOCK = re.compile(r"-?(\d{1,4}):\d\d(?::\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_YEARLESS = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d)")  # HexChat's
 _DAY_LINE = re.compile(
     r"(?i)[#*-]* ?(start logging|log opened|day changed|session start|begin logging|logging started)"
 )
@@ -37,18 +49,26 @@ _NAMED_DAY = rf"(?i)(?P<month>{'|'.join(_MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]
 
 
 def _message(line: str) -> tuple[str, str, str] | None:
-    if not (match := _LINE.match(line) or _TABBED_LINE.match(line)) or _NOTICE.match(match["name"] or ""):
+    """Its time, name and text."""
+    line = _COLOURS.sub("", line)
+    match = next(filter(None, (pattern.match(line) for pattern in _LINES)), None)
+    if not match or _NOTICE.match(match["name"] or ""):
         return None
     parts = match.groupdict()
-    return parts.get("bracketed") or parts["bare"], parts.get("nick") or parts["name"], parts["text"]
+    time = " ".join((parts.get("bracketed") or parts["time"]).split())
+    return time, parts.get("nick") or parts["name"], parts["text"]
+
+
+def _is_stamp(stamp: str) -> bool:
+    return bool(_CLOCK.fullmatch(stamp) or _YEARLESS.fullmatch(stamp) or is_time(stamp))
 
 
 def is_chat_log(head: bytes) -> bool:
     """A program's own log has much the same form, with levels for names."""
     lines = [line for line in head[: 1 << 15].decode(errors="replace").splitlines()[:200] if line.strip()]
-    if any(map(_TABBED_LINE.match, lines)):  # any table may start so, but only a chat has these arrows for joins
-        return bool(re.search(rb"\t(-->|<--|--)\t", head))
-    messages = [found for found in map(_message, lines) if found and (_CLOCK.fullmatch(found[0]) or is_time(found[0]))]
+    if 2 * sum(bool(_TABLE_ROW.fullmatch(line)) for line in lines) > len(lines):
+        return bool(re.search(rb"\t(-->|<--|--)\t", head))  # WeeChat's arrows for joins
+    messages = [found for found in map(_message, lines) if found and _is_stamp(found[0])]
     levels = sum(bool(LOG_LEVEL.search(f"{name.upper()} {text[:10]}")) for _, name, text in messages)
     stamped = sum(bool(re.match(r"\[?\d+:\d\d\S* ", line)) for line in lines)  # joins can outnumber the messages
     return 2 * levels < len(messages) and 3 * max(len(messages), stamped) > len(lines)
@@ -99,6 +119,9 @@ class ChatLog:
             self._zone = zone
 
     def _dated(self, stamp: str) -> str:
+        if self._day and (yearless := _YEARLESS.fullmatch(stamp)):
+            year = self._day.year + (self._day.month == 12 and stamp.startswith("Jan"))
+            return f"{yearless[1]} {year} {yearless[2]} {self._zone}"
         if self._day is None or not (clock := _CLOCK.fullmatch(stamp)):
             return stamp
         if self._is_first and not clock[2] and len(clock[1]) == 1:  # 0:04:52, in a replay whose name has a date

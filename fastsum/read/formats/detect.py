@@ -37,7 +37,9 @@ _PRIVATE = {
     ),
     f"{_MESSAGES} Messenger and Instagram chats are not supported.": rb'\s*\{\s*"participants"[\s\S]*"sender_?[nN]ame"',
     f"{_MESSAGES} WhatsApp chats are not supported.": (
-        rb"\W*\d+[/.]\d+[/.]\d+, \d+:\d\d(?::\d\d)?(?:\W+[APap]\W?[Mm]\W?)?(?:\] | - )"
+        rb"\W*\d+[/.]\d+[/.]\d+, \d+:\d\d(?::\d\d)?(?:\W+[APap]\W?[Mm]\W?)?(?:\] (?!<)| - )"
+        rb"|\d\d?[/.-]\d+[/.-]\d+,? \d+[:.]\d\d(?:\W+[APap]\W*[Mm]\W?)? - "  # from Android, in other regions
+        rb"|\W*\d+[/.-]\d+[/.-]\d+,? [^\n]*(?:end-to-end encrypted|: \xe2\x80\x8e)"  # its opening notice
     ),
 }
 

@@ -15,8 +15,12 @@ NEEDS_HYDRATING = "it holds ids but no text. Fetch the posts first (hydrate them
 PROGRAM_LOG = "it is a program's log, not a file of posts."
 _NO_NAME = "|".join(re.escape(word) for word in sorted(PLACEHOLDERS))
 _NOT_PUBLIC = (
-    "private|direct|protected|limited|specified|secret|self|only.?me"
+    "private|direct|protected|limited|specified|secret|self|only.?me|local.?only|dm|im|mpim"
     "|(all.)?friends.*|(followers?|mutuals?|members)(.?only)?"
+)
+_NOT_A_POST = (
+    "((user|member|channel).?)?(join(ed)?|leave|part|quit)|(re)?subscription|resub|gift.?sub|sub.?gift"
+    "|raid|follow|system(.?message)?|service.?message|usernotice"
 )
 _TWEET_LINK = re.compile(r"https?://[\w.]*(twitter|x)\.com/.*/status\w*/\d+")
 
@@ -29,9 +33,10 @@ def find_shape(sample: Sample, options: ReadOptions, *, is_table: bool = True) -
     time, text, author = (
         name and _column(sample, name) for name in (options.time_column, options.text_column, options.author_column)
     )
+    may_all_be_events = not is_table and _present(sample, shape.not_post + shape.only)
     if text:
         shape = replace(shape, text=(field(text),), original=())
-    elif not _present(sample, shape.text) and (is_table or not _present(sample, shape.not_post + shape.only)):
+    elif not _present(sample, shape.text) and not (shape.text and may_all_be_events):
         shape = replace(shape, text=(field(_find_text(sample)),), original=())
     shape = with_usual_columns(replace(shape, author=(field(author),) if author else shape.author), sample, options)
     if not shape.name and (warnings := named(sample, names.WARNING)):
@@ -59,7 +64,7 @@ def with_usual_columns(shape: Shape, sample: Sample, options: ReadOptions) -> Sh
         re.fullmatch("(?i)reply|replied_to|original|retweet", cell) for name in kinds for cell in sample[name]
     )
     usual = {
-        "author": fields(names.AUTHOR)[:3],
+        "author": fields(names.AUTHOR)[:3] or fields(names.PLAIN_NAME) * (not shape.name),
         "id": fields(names.ID)[:1],
         "language": fields(names.LANGUAGE)[:1],
         "repost": fields(names.REPOST) + tests(names.REPOSTED_NAME, "!~", _NO_NAME) + reposts,
@@ -69,6 +74,8 @@ def with_usual_columns(shape: Shape, sample: Sample, options: ReadOptions) -> Sh
         role: rules for role, rules in usual.items() if not shape.name or not _present(sample, getattr(shape, role))
     }
     more["private"] = fields(names.PRIVATE) + tests(names.VISIBILITY, "~", _NOT_PUBLIC)
+    more["private"] += tests(names.PUBLIC, "~", r"false|f|no|n|0(\.0)?")
+    more["not_post"] = () if shape.name else tests(names.KIND, "~", _NOT_A_POST)
     if options.author_column:
         more.pop("author", None)
     changes: dict[str, Any] = {role: tuple(dict.fromkeys(getattr(shape, role) + more[role])) for role in more}

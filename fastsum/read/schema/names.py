@@ -26,7 +26,10 @@ def in_snake_case(name: str) -> str:
 
 
 _POST = "(tweet|post|comment|message|status)"
-_WHO = "(author|user|from|from_user|sender|owner|account|commenter|creator|poster|chatter)(meta|details|info|profile)?"
+_WHO = (
+    "(author|user|from|from_user|sender|owner|account|commenter|creator|poster|chatter|actor|(posted|created)?by)"
+    "(meta|details|info|profile)?"
+)
 TIME = _tiers(
     "(created|created_at|timestamp|date|time|datetime)_(utc|gmt)",
     f"{_POST}?(created|posted|published|sent)(at|on|time|date|ts)? (create|creation|publish|publication)_(time|date) "
@@ -53,6 +56,7 @@ AUTHOR = _tiers(
     f"({_WHO})?(display_name|nickname|nick) page_name extra_author_attributes_(short)?_name",
     f"{_WHO}_(id|id_str|did|channel_id) did",
 )
+PLAIN_NAME = _tiers("name")  # the author's, if no column says so more clearly
 TWEET_ID = _tiers("tweet_id id_str status_id")
 ID = (*TWEET_ID, *_tiers("comment_id message_id weibo_id", "id", "post_id uri cid"))
 LINK = _tiers(f"({_POST}|twitter)?(url|link|permalink)")
@@ -60,7 +64,7 @@ LANGUAGE = _tiers(f"{_POST}?(lang|language)(code)? langs_0")
 # Flags, and references to another post.
 REPOST = _tiers(
     "is_(a)?(retweet|repost|rt|reblog) retweet(ed)?_(status|tweet)?_id(str)? retweeted_(status|tweet) "
-    "repost(ed)?_(of|id) reblog(id)? renote_id (twitter|x)_(retweet|repost)_of",
+    "(repost(ed)?|retweet)_(of|id|of_id|of_uri) reblog(id)? renote_id (twitter|x)_(retweet|repost)_of",
     "retweet repost rt",
 )
 REPLY = _tiers(
@@ -72,9 +76,11 @@ REPLY = _tiers(
 COUNT_OR_FLAG = frozenset({"retweet", "repost", "rt", "reply"})
 REPOSTED_NAME = _tiers("retweeted_(user|screen_name|username) forwarded_from repost_by_user_handle")
 ANSWERED_NAME = _tiers("(in)?_reply_to_(screen_name|username|user) replied_user")
-KIND = _tiers(f"{_POST}?_type thread_entry_type engagement_type reference_type referenced_tweets_0_type")
-PRIVATE = _tiers(f"({_WHO})?(is)?_(protected|private|private_account) is_(direct|dm)")
-VISIBILITY = _tiers(f"({_POST}|reblog)?_(visibility|privacy|audience)(value)? subreddit_type")
+KIND = _tiers(f"{_POST}?_type event_type thread_entry_type engagement_type reference_type referenced_tweets_0_type")
+_OWN = r"(?!.*(quote|repl|mention|parent))\D*"  # any wrappers, but not those of a list's item or of another post
+PRIVATE = _tiers(f"({_OWN}{_WHO}|{_POST})?(is)?_(protected|private|private_account) is_(direct|dm)")
+PUBLIC = _tiers(f"({_WHO}|{_POST})?_is_public public")
+VISIBILITY = _tiers(f"{_OWN}(visibility|privacy)(value|status|level)? audience (subreddit|channel|chat)_type")
 
 # A time or a text with one of these in its name is about something other than the post.
 _ABOUT_OTHERS = frozenset(

@@ -52,6 +52,10 @@ def _is_clock(cell: str) -> bool:
     return len(cell) < 40 and ":" in cell and bool(re.fullmatch(rf"{CLOCK} ?(z|utc|[+-][\d:]+)?", cell.strip(), re.I))
 
 
+def _is_offset(cell: str) -> bool:
+    return bool(OFFSET.fullmatch(cell)) and not re.match(r"\d{6}", cell)  # 20240316 is rather a date
+
+
 def _says_utc(rule: Rule) -> bool:
     return any({"utc", "gmt"} & set(names.words_of(name)) for name in rule.fields)
 
@@ -108,7 +112,8 @@ def _without_times(shape: Shape, sample: Sample, columns: list[str], chosen: str
     for name in usual:
         cells = filled(sample[name])
         is_early = any(map(_EARLY_OFFSET.fullmatch, sample[name])) and not any(map(is_date, cells))
-        if mostly(cells, OFFSET.fullmatch, 0.9) and (is_early or field(name) in shape.offset):
+        is_chosen = chosen and mostly(cells, _is_offset)
+        if mostly(cells, OFFSET.fullmatch, 0.9) and (is_early or is_chosen or field(name) in shape.offset):
             return replace(shape, time=(), offset=(field(name),))
     if shape.offset and not chosen:
         return replace(shape, time=())
@@ -188,7 +193,8 @@ def _refuse_unusable(name: str, cells: list[str]) -> None:
         (lambda cell: not is_time(cell), "nothing that reads as a time"),
     ):
         if mostly(cells, test):
+            or_offsets = " If these are offsets into a video, name this one." * mostly(cells, _is_offset)
             raise NoPostsError(
                 f'the column "{name}" holds {fault}, such as {listing([next(filter(test, cells))])}. '
-                "Export full times, such as 2024-03-16 19:55:04, or name another column with --time-column."
+                f"Export full times, such as 2024-03-16 19:55:04, or name another with --time-column.{or_offsets}"
             )

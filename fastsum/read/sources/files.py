@@ -1,5 +1,6 @@
 """Opening an input, and unpacking it into the files that it holds. First bytes, not names, say what each is."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from fastsum.read.sources.streams import Stream
 PARQUET, ARROW_FILE, ARROW_STREAM = b"PAR1", b"ARROW1", b"\xff" * 4
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 NEED_SEEKING = (PARQUET, ARROW_FILE, ZIP, OLD_EXCEL)
+_ARRAY_OF_ROWS = re.compile(rb'\s*\[\s*\[\s*(?:"(?:[^"\\]|\\.)*"|[\d.]+)\s*,\s*[^\s{\[]')
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -67,6 +69,10 @@ def unpack(file: File, depth: int = 0) -> Iterator[File]:
                 yield from unpack(member, depth + 1)
     elif head.startswith(OLD_EXCEL):
         yield from _sheets(file, None)
+    elif _ARRAY_OF_ROWS.match(head):
+        from fastsum.read.sources.workbooks import table_of_arrays
+
+        yield replace(file, stream=table_of_arrays(file.stream))
     else:
         yield file
 
@@ -77,8 +83,11 @@ def _on_disk(stream: Any) -> Iterator[Any]:
     import tempfile
 
     with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        copy.seek(0)
+        try:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+        except OSError as error:
+            raise InputError(f"cannot copy it to {tempfile.gettempdir()} ({error.strerror}). Set TMPDIR.") from error
         yield copy
 
 

@@ -11,7 +11,8 @@ from fastsum.errors import InputError
 from fastsum.read.sources.folders import DIRECT_MESSAGES, data_files
 
 STANDARD_INPUT = "-"
-_OWN_SUMMARY = re.compile(rb'(\xef\xbb\xbf)?(moment,stretch,time,|\{\s*"moments": ?\[)')
+# How a summary begins as CSV, as JSON, and as text with or without a title.
+_OWN_SUMMARY = re.compile(r'\ufeff?(moment,stretch,time,|\{\s*"moments": ?\[|(.*\n)?.* in [\d,]+ posts? · method )')
 
 
 def is_path(source: object) -> bool:
@@ -80,7 +81,7 @@ def _may_hold_posts(file: Path) -> bool:
     try:
         if file.is_file():
             with file.open("rb", buffering=0) as stream:
-                return not _OWN_SUMMARY.match(stream.read(200))
+                return not _OWN_SUMMARY.match(stream.read(1000).decode(errors="replace"))
     except OSError:
         return True  # reading will say what is wrong
     return False

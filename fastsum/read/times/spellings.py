@@ -29,7 +29,7 @@ CLOCK = (
 _ZONE = (
     r"(?:\s*(?:utc|gmt|z)?\s*(?P<sign>[+-]|(?<=\s)(?=(?:\d{3,4}|\d)(?:\.\d)?$))"  # a spreadsheet makes +0530 into 530
     r"(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?(?:\.\d)?(?P<again>[+-]\d\d:\d\d|z)?(?:\s*[(\[].*[)\]]|\s+[a-z]+)?"
-    r"|\s*\(?(?P<zone>[a-z]{1,5}|[a-z]+/[a-z_/-]+|[a-z][a-z. ]+ time)\)?)?"
+    r"|\s*\(?(?P<zone>[a-z]{1,5}|[a-z]+/[a-z_/-]+|[a-z][a-z. ]+ time(?: \(mexico\))?)\)?)?"
 )
 _THEN_CLOCK = rf"(?:(?:t|_|(?<=[\x80-\xbf])|,?\s+(?:at |- |\xc2\xb7 )?|,){CLOCK}{_ZONE})?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"

@@ -15,7 +15,7 @@ _QUARTER_HOUR = 900_000  # clocks change only at multiples of this
 
 def written_zone(name: str) -> tzinfo | None:
     """As `find_zone`, and also the names that Windows gives, such as "W. Europe Daylight Time"."""
-    if not name.lower().endswith(" time"):
+    if " time" not in name.lower():
         return find_zone(name)
     from tzlocal.windows_tz import win_tz
 

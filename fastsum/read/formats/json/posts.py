@@ -12,12 +12,15 @@ from fastsum.read.schema import names
 from fastsum.read.schema.shape import Rule, Rules, Shape, field, known_shapes
 
 REPLY_KEYS = ("replies", "comments", "children")  # under which a post holds others
+_REPLY_KEY = re.compile(r"(?i).*(replies|comments|children|answers|responses|(reply|comment)_?list|reply_?comment)")
 _PAGE_KEYS = {"results", "hits", "items", "data", "posts", "messages", "statuses", "tweets", "records", "entries"}
 # What these hold only accompanies the posts: the posts that they quote, their authors, and repeats such as a banner.
 _CONTEXT = re.compile(
     "includes|(quoted|retweeted|pinned|referenced)_?(status|tweet|post|message)s?(_result)?|quote|users|user_results"
+    "|edits|(edit_?)?[hH]istory|versions|revisions|translations|reactions|likes"
     "|embeds?|attachments|entities|media|chapters|addLiveChatTickerItemAction|addBannerToLiveChatCommand"
 )
+_ANSWERS = ("replies", "answers", "responses")
 _ENVELOPES = ("payload", "data", "value")
 _INHERITED = "videoOffsetTimeMsec"  # yt-dlp keeps it several levels above the message
 _MAX_DEPTH = 400
@@ -62,13 +65,13 @@ class PostFinder:
             extra = extra | {_INHERITED: value[_INHERITED]}
         shape = _known_shape(value)
         doubt, kind = (KNOWN + (shape.heading and depth > 0), shape.name) if shape else self._by_names(value)
-        keys = (*REPLY_KEYS, *shape.children) if shape else reply_keys(tuple(value)) if doubt == NAMED else value
+        keys = (*REPLY_KEYS, *shape.children) if shape else _keys_of_replies(value) if doubt == NAMED else value
         if kind:
             yield Found(extra | value if extra else value, doubt, kind, at)
         for key in keys:
             if (type(value.get(key)) in (dict, list) or key in _ENVELOPES) and not _CONTEXT.fullmatch(key):
-                place = None if at is None or key in REPLY_KEYS else (*at, key)
-                marked = extra | {"is_reply": True} if key == "replies" and doubt == NAMED else extra
+                place = None if at is None or is_reply_key(key) else (*at, key)
+                marked = extra | {"is_reply": True} if doubt == NAMED and key.lower().endswith(_ANSWERS) else extra
                 yield from self._walk(value.get(key), place, includes, marked, depth + 1)
 
     def _by_names(self, value: dict[str, Any]) -> tuple[int, str]:
@@ -100,8 +103,18 @@ def _text_and_time_keys(
 
 
 @lru_cache(maxsize=1 << 12)
-def reply_keys(keys: tuple[str | int, ...]) -> list[str]:
-    return [str(key) for key in keys if str(key).lower().endswith(REPLY_KEYS)]
+def is_reply_key(key: str | int) -> bool:
+    return bool(_REPLY_KEY.fullmatch(str(key)))
+
+
+def _keys_of_replies(post: dict[str, Any]) -> list[str]:
+    """Those with a usual name, and any list whose items have most of the post's own keys."""
+
+    def is_alike(items: Any) -> bool:
+        first = items[0] if type(items) is list and items else None
+        return type(first) is dict and 2 * len(first.keys() & post.keys()) >= len(post)
+
+    return [key for key, inner in post.items() if is_reply_key(key) or is_alike(inner)]
 
 
 def _known_shape(value: dict[str, Any]) -> Shape | None:

@@ -17,11 +17,13 @@ from fastsum.read.sources.blocks import Blocks, after_last, check_record_count, 
 _PREAMBLE = rb"\s*+(?:(?:```|//|#)[^\n]*+\s*+)*+"
 _ARRAY = rb"(?:(?:var |const )?[\w.]+ *= *)?(?:\[\s*)+[{\]]"
 _INDENTED = rb'\{[ \t]*[\r\n]\s*"'
-_ANY_OPENING = re.compile(r'(?:(?<=[\[,}\n])|\d" ?:)[ \t\r]*(?=\{\s*")')  # of an object that is not a field of another
+_SERVER_EVENTS = rb'(?:(?:event|id|retry|):[^\n]*+\s*+)*+data: ?\{"'  # as curl prints Mastodon's stream
+# Of an object that is not a field of another.
+_ANY_OPENING = re.compile(r'(?:(?<=[\[,}\n])|\d" ?:|\ndata:)[ \t\r]*(?=\{\s*")')
 
 
 def is_json(head: bytes) -> bool:
-    if re.match(_PREAMBLE + rb"""(?:%b|\{\s*["'}])""" % _ARRAY, head):
+    if re.match(_PREAMBLE + rb"""(?:%b|%b|\{\s*["'}])""" % (_ARRAY, _SERVER_EVENTS), head):
         return True
     # A stream may open with a collector's messages; a table may hold a post that quotes some JSON.
     objects = [line.lstrip().startswith((b'{"', b'{ "')) for line in head[: 1 << 16].splitlines()[:200] if line.strip()]
@@ -30,7 +32,8 @@ def is_json(head: bytes) -> bool:
 
 def is_json_lines(blocks: Blocks, head: bytes) -> bool:
     """As against one long line, or objects that are laid out in any other way."""
-    if re.match(_PREAMBLE + rb"(?:%b|%b)" % (_ARRAY, _INDENTED), head) or head.count(b'}{"') > head.count(b"\n") + 1:
+    other_layouts = _PREAMBLE + rb"(?:%b|%b|%b)" % (_ARRAY, _INDENTED, _SERVER_EVENTS)
+    if re.match(other_layouts, head) or head.count(b'}{"') > head.count(b"\n") + 1:
         return False
     end = line_end_of(head)
     while not (blocks.live or blocks.ended or after_last(end, blocks.pending)):
@@ -106,4 +109,4 @@ class Objects:
                 self._between = text[last_end - 1 : text.find(":", start, at) + 1]
             last_end = at
             yield data[start:at]
-        self._blocks.drop(max(at, len(text) - 2))
+        self._blocks.drop(max(at, len(text) - len("\ndata: {")))

@@ -26,7 +26,7 @@ from fastsum.read.formats.json.posts import (
     REPLY_KEYS,
     Found,
     PostFinder,
-    reply_keys,
+    is_reply_key,
     text_of_runs,
 )
 from fastsum.read.limits import MAX_COLUMNS, MAX_FIELD_DEPTH, MIB, SAMPLE_ROWS
@@ -36,6 +36,7 @@ from fastsum.read.schema.chunk import Chunk
 from fastsum.read.schema.columns import NEEDS_HYDRATING, find_shape, is_long_id, with_usual_columns
 from fastsum.read.schema.sample import Sample, spread
 from fastsum.read.schema.shape import Shape, field
+from fastsum.read.schema.time_column import is_time
 
 _PATIENCE = 10_000  # records without a post among them
 _SAMPLE_BYTES = 4 * MIB  # Python objects take many times the size of their JSON
@@ -57,11 +58,19 @@ class Layout:
         for name in wanted:
             fields.setdefault(name, (*self.within, *(int(key) if key.isdigit() else key for key in name.split("."))))
         places = [
-            keys[: n + 1] for keys in self.keys.values() for n in {0, len(self.within)} if reply_keys(keys[n : n + 1])
+            keys[: n + 1]
+            for keys in self.keys.values()
+            for n in {0, len(self.within)}
+            if keys[n:] and (is_reply_key(keys[n]) or self._lists_posts(keys[n]))
         ]
         if self.shape.name or self.within:
             places += [(*outer, key) for outer in {(), self.within} for key in (*REPLY_KEYS, *self.shape.children)]
         return fields | {f"/{keys}": keys for keys in places}
+
+    def _lists_posts(self, key: str | int) -> bool:
+        """Whether the items of this list have their time and text where the post itself has."""
+        rules = (*self.shape.time[:1], self.shape.text[-1])
+        return not self.shape.name and all(f"{key}.0.{rule.fields[-1]}" in self.keys for rule in rules)
 
 
 class JsonReader:
@@ -186,7 +195,7 @@ class JsonReader:
             found += [(number, one) for one in posts]
             if decoded is None and record.strip():
                 skipped["unreadable"].append(number)
-            elif decoded and not posts:
+            elif decoded and not posts and (self.unit != "record" or _has_post_fields(decoded)):
                 skipped["no_text" if self._has_time(decoded) else "not_post"].append(number)
         most_doubt = min(self._most_doubt, min((one.doubt for _, one in found), default=0))
         kinds = defaultdict(list)
@@ -213,6 +222,13 @@ class JsonReader:
     def _has_time(self, record: Any) -> bool:
         layout = self._usual
         return bool(layout and any(_holds(record, layout.fields()[rule.fields[0]]) for rule in layout.shape.time))
+
+
+def _has_post_fields(record: Any) -> bool:
+    """As against the images and other accessories that a large document lists beside its posts."""
+    leaves = islice(_leaves(record, (), MAX_FIELD_DEPTH), MAX_COLUMNS)
+    texts = names.TEXT[: names.HEADING_TIER]
+    return any(keys and (names.tier_of(str(keys[-1]), texts) is not None or is_time(str(v))) for keys, v in leaves)
 
 
 def _encode(post: Any) -> bytes:
