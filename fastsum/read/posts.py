@@ -77,11 +77,9 @@ def chunks_of(
     if tables.is_frame(content) and files.kind is not None:
         yield from tables.read_frame(content, options)
     elif not isinstance(content, File):
-        from fastsum.read.formats.json.rows import JsonReader
-        from fastsum.read.formats.objects import read_objects
+        from fastsum.read.formats.objects import read_all
 
-        yield from read_objects(content, reader := JsonReader(options, "row"))
-        reader.finish()
+        yield from read_all(content, options)
     else:
         if content.stream.peek().startswith((PARQUET, ARROW_FILE, ARROW_STREAM)):
             yield from read_columnar(content, options, log, since, until)

@@ -4,6 +4,8 @@ import json
 import tarfile
 import zipfile
 
+import pandas as pd
+import polars as pl
 import pytest
 
 from fastsum.errors import InputError
@@ -159,6 +161,7 @@ V2_PAGE = {
         f"time,text,user_protected\n{ISO},open,FALSE\n{ISO},secret,TRUE\n",
         f"time,text,visibility\n{ISO},open,public\n{ISO},secret,Private\n",
         f"time,text,is_public\n{ISO},open,true\n{ISO},secret,false\n",
+        f"time,text,user\n{ISO},open,{{'protected': False}}\n{ISO},secret,{{'protected': True}}\n",
         lines(plain("open", privacyStatus="public"), plain("secret", privacyStatus="private")),
         lines(*(plain(t, meta={"user": {"protected": t != "open"}}) for t in ("open", "secret"))),
         lines(plain("open", quoted={"user": {"protected": True}}), plain("secret", chat_type="private")),
@@ -174,7 +177,7 @@ V2_PAGE = {
             {"message": {"message_id": 2, "date": EPOCH, "text": "secret", "chat": {"type": "group"}}},
         ),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_posts_that_are_not_public_are_only_counted(read, content):
     result = read(content)
@@ -352,3 +355,21 @@ def test_embedded_images_are_not_counted_as_lost_posts(read, small_blocks, monke
 
 def test_a_table_with_tabs_is_no_chat(read):
     assert read(f"time\ttext\n{TIME}\tgoal: one\n{TIME}\tgoal: two\n").texts == ["goal: one", "goal: two"]
+
+
+def test_a_placeholder_is_no_content_warning(read):
+    assert read(f"time,text,cw\n{ISO},he is out,injury\n{ISO},a goal,NA\n").texts == ["injury: he is out", "a goal"]
+
+
+def test_a_nested_privacy_field_that_first_appears_late(read):
+    usual = [plain("open", meta={"n": 1})] * 1000
+    result = read(lines(*usual, usual[0], plain("secret", meta={"n": 1, "visibility": "direct"}), *usual))
+    assert (set(result.texts), result.skipped) == ({"open"}, {"private": 1})
+
+
+@pytest.mark.parametrize("kind", ["pandas", "polars", "lazy", "parquet"])
+def test_replies_nested_in_a_table_are_read(read, tmp_path, kind):
+    rows = [plain("one", replies=[plain("two"), plain("three")]), plain("four", replies=[])]
+    (frame := pl.DataFrame(rows)).write_parquet(path := tmp_path / "threads.parquet")
+    result = read({"pandas": pd.DataFrame(rows), "polars": frame, "lazy": frame.lazy(), "parquet": path}[kind])
+    assert sorted(result.texts) == ["four", "one", "three", "two"]

@@ -59,7 +59,10 @@ def _read_parquet(file: File, options: ReadOptions, log: ReadLog, since: float, 
         if (head := next(parquet.iter_batches(10 * SAMPLE_ROWS, use_threads=False), None)) is None:
             return
         saved = json.loads((parquet.metadata.metadata or {}).get(METADATA_KEY, "{}"))
-        shape = _saved_shape(head, options, saved["offsets"]) if saved else find_shape(tables.sample_of(head), options)
+        shape = _saved_shape(head, options, saved["offsets"]) if saved else tables.shape_of(head, options)
+        if shape is None:
+            yield from tables.read_batches(parquet.iter_batches(len(head), use_threads=False), options)
+            return
         if saved.get("posts") == parquet.metadata.num_rows:  # else another program has changed the rows
             log.skipped.update(saved["skipped"])
             log.note_video_starts(saved["video_starts"])

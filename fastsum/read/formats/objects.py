@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from fastsum.errors import InputError
 from fastsum.kernels.arrays import to_arrow
+from fastsum.read.batch import ReadOptions
 from fastsum.read.formats import tables
 from fastsum.read.formats.detect import refuse_private
 from fastsum.read.formats.json.records import lines_of
@@ -55,6 +56,11 @@ def is_whole_table(source: object) -> bool:
     """As against an iterable whose items may be slow to come."""
     is_frame = tables.is_frame(source) and not isinstance(source, pa.RecordBatchReader)
     return is_frame or isinstance(source, Mapping) or _is_pair_of_columns(source)
+
+
+def read_all(source: Any, options: ReadOptions) -> Iterator[Chunk]:
+    yield from read_objects(source, reader := JsonReader(options, "row"))
+    reader.finish()
 
 
 def read_objects(source: Any, reader: JsonReader) -> Iterator[Chunk]:

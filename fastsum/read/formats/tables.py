@@ -13,6 +13,7 @@ from fastsum.kernels.arrays import is_valid, take_rows, to_arrow, to_numpy
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
 from fastsum.read.limits import BATCH_ROWS, BLOCK_BYTES, SAMPLE_ROWS
+from fastsum.read.schema import names
 from fastsum.read.schema.chunk import Chunk
 from fastsum.read.schema.columns import find_shape
 from fastsum.read.schema.sample import Sample, spread
@@ -22,9 +23,21 @@ from fastsum.read.schema.shape import Shape
 def read_batches(
     batches: Iterable[pa.RecordBatch], options: ReadOptions, shape: Shape | None = None
 ) -> Iterator[Chunk]:
-    for batch in filter(len, batches):
-        shape = shape or find_shape(sample_of(batch), options)
-        yield from chunks_of(batch, shape)
+    batches = filter(len, batches)
+    for batch in batches:
+        if shape := shape or shape_of(batch, options):
+            yield from chunks_of(batch, shape)
+        else:
+            from fastsum.read.formats.objects import read_all
+
+            yield from read_all((row for some in chain([batch], batches) for row in some.to_pylist()), options)
+
+
+def shape_of(batch: pa.RecordBatch, options: ReadOptions) -> Shape | None:
+    """None if its rows hold lists of further posts. They are then searched as JSON is."""
+    sample = sample_of(batch)
+    lists = {name.partition(".0.")[0] for name in sample if ".0." in name}
+    return None if any(map(names.holds_replies, lists)) else find_shape(sample, options)
 
 
 def is_frame(source: object) -> bool:
@@ -37,7 +50,7 @@ def read_frame(frame: Any, options: ReadOptions) -> Iterator[Chunk]:
     if hasattr(frame, "collect_schema") and not hasattr(frame, "height"):  # a Polars LazyFrame
         if (head := next(filter(len, _batches(frame.head(SAMPLE_ROWS).collect())), None)) is None:
             return iter(())
-        shape = find_shape(sample_of(head), options)
+        shape = shape_of(head, options)
         needed = top_columns(frame.collect_schema().names(), shape)
         return read_batches(_batches(frame.select(needed).collect()), options, shape)
     return read_batches(_batches(frame), options)
@@ -67,7 +80,7 @@ def _read_pandas(frame: Any, options: ReadOptions) -> Iterator[Chunk]:
             columns.setdefault(str(name or "index"), frame.index.get_level_values(level).to_series())
     if len(frame) and columns:
         head = pa.table({name: from_series(column.iloc[spread(len(frame))]) for name, column in columns.items()})
-        shape = find_shape(sample_of(head.combine_chunks().to_batches()[0]), options)
+        shape = shape_of(head.combine_chunks().to_batches()[0], options)
         table = pa.table({name: from_series(columns[name]) for name in top_columns(list(columns), shape)})
         yield from read_batches(_batches(table), options, shape)
 
@@ -83,8 +96,10 @@ def from_series(series: Any) -> pa.Array | pa.ChunkedArray:
     return pa.array(written, pa.binary(), from_pandas=True)
 
 
-def top_columns(columns: list[str], shape: Shape) -> list[str]:
-    return [name for name in columns if any(f"{field}.".startswith(f"{name}.") for field in shape.fields())]
+def top_columns(columns: list[str], shape: Shape | None) -> list[str]:
+    """Those that hold the shape's fields; all of them, without a shape."""
+    fields = shape.fields() if shape else columns
+    return [name for name in columns if any(f"{field}.".startswith(f"{name}.") for field in fields)]
 
 
 def nested_column(column: pa.Array, keys: Sequence[str | int]) -> pa.Array:

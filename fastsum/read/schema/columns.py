@@ -18,6 +18,7 @@ _NOT_PUBLIC = (
     "private|direct|protected|limited|specified|secret|self|only.?me|local.?only|dm|im|mpim"
     "|(all.)?friends.*|(followers?|mutuals?|members)(.?only)?"
 )
+_PRIVATE_PROFILE = r""".*['"](protected|is_?private)['"]: ?true.*"""  # a whole profile, saved in one cell
 _NOT_A_POST = (
     "((user|member|channel).?)?(join(ed)?|leave|part|quit)|(re)?subscription|resub|gift.?sub|sub.?gift"
     "|raid|follow|system(.?message)?|service.?message|usernotice"
@@ -75,6 +76,8 @@ def with_usual_columns(shape: Shape, sample: Sample, options: ReadOptions) -> Sh
     }
     more["private"] = fields(names.PRIVATE) + tests(names.VISIBILITY, "~", _NOT_PUBLIC)
     more["private"] += tests(names.PUBLIC, "~", r"false|f|no|n|0(\.0)?")
+    profiles = [name for name in named(sample, names.AUTHOR) if any(cell[:1] == "{" for cell in sample[name])]
+    more["private"] += tuple(Rule((name,), "~", _PRIVATE_PROFILE) for name in profiles)
     more["not_post"] = () if shape.name else tests(names.KIND, "~", _NOT_A_POST)
     if options.author_column:
         more.pop("author", None)

@@ -73,6 +73,7 @@ REPLY = _tiers(
     "in_reply_to_user_id parent_(comment|message|tweet)?_(id|uri)?",
     "reply",
 )
+_REPLIES = _tiers(".*(replies|comments|children|answers|responses|(reply|comment)_list|reply_comment)")
 COUNT_OR_FLAG = frozenset({"retweet", "repost", "rt", "reply"})
 REPOSTED_NAME = _tiers("retweeted_(user|screen_name|username) forwarded_from repost_by_user_handle")
 ANSWERED_NAME = _tiers("(in)?_reply_to_(screen_name|username|user) replied_user")
@@ -104,6 +105,10 @@ def tier_of(name: str, tiers: Tiers) -> int | None:
 def is_about_others(name: str) -> bool:
     """As is the first item of a list, which on a page of results is only one of the posts."""
     return not _ABOUT_OTHERS.isdisjoint(words_of(_WRAPPERS.sub("", name))) or ".0." in f"{name}."
+
+
+def holds_replies(key: str) -> bool:
+    return tier_of(key, _REPLIES) is not None
 
 
 def is_log_level(value: object) -> bool:

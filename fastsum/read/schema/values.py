@@ -1,6 +1,7 @@
 """Each part of a post, from the columns that its shape names. A value's meaning never depends on other rows."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -60,6 +61,10 @@ def offsets_of(chunk: Chunk, shape: Shape) -> Int64s:
 
 def texts_of(chunk: Chunk, shape: Shape, repost: Bools) -> tuple[pa.Array, Bools]:
     """Also marks the texts that are not valid UTF-8."""
+    warnings = {rule.fields[0] for rule in shape.text + shape.original if rule.operator == "join"}
+    chunk = replace(
+        chunk, columns=chunk.columns | {name: _without_placeholders(chunk.columns[name]) for name in warnings}
+    )
     stored = chunk.first(shape.text)
     assert stored is not None
     text = stored if stored.type in strings.TEXT_TYPES else as_string(stored)

@@ -70,9 +70,10 @@ def _structure(fields: list[Keys]) -> object:
 
 
 def one_of_each_kind(records: pa.Array, within: Keys) -> pa.Array:
-    """A record for each set of keys that occurs."""
+    """A record for each set of keys that occurs, and for each number of keys nested under them."""
     path = literal("$" + "".join("." + json.dumps(key, ensure_ascii=False) for key in within))
-    return query(f"SELECT first(record) FROM input GROUP BY TRY(json_keys(record, {path})) LIMIT 1000", record=records)
+    kind = f"""TRY(json_keys(record, {path})), strlen(record) - strlen(replace(record, '":', ':'))"""
+    return query(f"SELECT first(record) FROM input GROUP BY {kind} LIMIT 1000", record=records)
 
 
 def decode(record: bytes) -> Any:

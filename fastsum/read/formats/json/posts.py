@@ -12,7 +12,6 @@ from fastsum.read.schema import names
 from fastsum.read.schema.shape import Rule, Rules, Shape, field, known_shapes
 
 REPLY_KEYS = ("replies", "comments", "children")  # under which a post holds others
-_REPLY_KEY = re.compile(r"(?i).*(replies|comments|children|answers|responses|(reply|comment)_?list|reply_?comment)")
 _PAGE_KEYS = {"results", "hits", "items", "data", "posts", "messages", "statuses", "tweets", "records", "entries"}
 # What these hold only accompanies the posts: the posts that they quote, their authors, and repeats such as a banner.
 _CONTEXT = re.compile(
@@ -70,7 +69,7 @@ class PostFinder:
             yield Found(extra | value if extra else value, doubt, kind, at)
         for key in keys:
             if (type(value.get(key)) in (dict, list) or key in _ENVELOPES) and not _CONTEXT.fullmatch(key):
-                place = None if at is None or is_reply_key(key) else (*at, key)
+                place = None if at is None or names.holds_replies(key) else (*at, key)
                 marked = extra | {"is_reply": True} if doubt == NAMED and key.lower().endswith(_ANSWERS) else extra
                 yield from self._walk(value.get(key), place, includes, marked, depth + 1)
 
@@ -102,11 +101,6 @@ def _text_and_time_keys(
     return [(key, rank == names.HEADING_TIER) for rank, key in ranked(names.TEXT, text)], times[0][1]
 
 
-@lru_cache(maxsize=1 << 12)
-def is_reply_key(key: str | int) -> bool:
-    return bool(_REPLY_KEY.fullmatch(str(key)))
-
-
 def _keys_of_replies(post: dict[str, Any]) -> list[str]:
     """Those with a usual name, and any list whose items have most of the post's own keys."""
 
@@ -114,7 +108,7 @@ def _keys_of_replies(post: dict[str, Any]) -> list[str]:
         first = items[0] if type(items) is list and items else None
         return type(first) is dict and 2 * len(first.keys() & post.keys()) >= len(post)
 
-    return [key for key, inner in post.items() if is_reply_key(key) or is_alike(inner)]
+    return [key for key, inner in post.items() if names.holds_replies(key) or is_alike(inner)]
 
 
 def _known_shape(value: dict[str, Any]) -> Shape | None:

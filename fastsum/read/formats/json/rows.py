@@ -20,15 +20,7 @@ from fastsum.kernels.arrays import Bools, is_valid
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
 from fastsum.read.formats.json.fields import Keys, decode, extract, one_of_each_kind
-from fastsum.read.formats.json.posts import (
-    NAMED,
-    NAMED_HEADING,
-    REPLY_KEYS,
-    Found,
-    PostFinder,
-    is_reply_key,
-    text_of_runs,
-)
+from fastsum.read.formats.json.posts import NAMED, NAMED_HEADING, REPLY_KEYS, Found, PostFinder, text_of_runs
 from fastsum.read.limits import MAX_COLUMNS, MAX_FIELD_DEPTH, MIB, SAMPLE_ROWS
 from fastsum.read.problems import NoPostsError
 from fastsum.read.schema import names
@@ -61,7 +53,7 @@ class Layout:
             keys[: n + 1]
             for keys in self.keys.values()
             for n in {0, len(self.within)}
-            if keys[n:] and (is_reply_key(keys[n]) or self._lists_posts(keys[n]))
+            if keys[n:] and (names.holds_replies(str(keys[n])) or self._lists_posts(keys[n]))
         ]
         if self.shape.name or self.within:
             places += [(*outer, key) for outer in {(), self.within} for key in (*REPLY_KEYS, *self.shape.children)]
