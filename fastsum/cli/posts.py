@@ -25,7 +25,7 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst
     "--output",
     type=click.Path(path_type=Path, readable=False),
     metavar="FILE.parquet",
-    help="Save them sorted by time, in a file that gives the same summary and is quick to read.",
+    help="Save the posts as Parquet, sorted by time. It gives the same summary, and is quicker to read.",
 )
 @reading_options
 def posts(paths: tuple[str, ...], output: Path | None, **reading: Any) -> None:

@@ -1,8 +1,10 @@
 """From the chunks of each input to batches of posts."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +28,7 @@ NO_POSTS = Batch(np.zeros(0, np.int64), strings.from_texts([]), np.zeros(0, np.b
 
 
 class Assembler:
-    """Serves one run of reading, input after input."""
+    """Keeps what one input passes on to the next: its number, and the notices already given."""
 
     def __init__(self, options: ReadOptions, log: ReadLog, *, live: bool = False) -> None:
         self._options, self._log, self._live = options, log, live
@@ -88,7 +90,7 @@ class Assembler:
         for reason, numbers in chunk.skipped.items():
             self._skips.add(reason, chunk.unit, numbers + self._records)
         if withheld := chunk.withheld or (self._withheld.increases(chunk, time) if len(chunk) else ()):
-            yield Batch(NO_POSTS.time, NO_POSTS.text, NO_POSTS.repost, NO_POSTS.reply, withheld=withheld)
+            yield replace(NO_POSTS, withheld=withheld)
         if (shape := chunk.shape) is None or not len(chunk):
             return
         offsets = values.offsets_of(chunk, shape) if shape.offset else None
@@ -110,32 +112,20 @@ class Assembler:
         ids = chunk.first(shape.id)
         optional = values.authors_of(chunk, shape), ids and values.exact_ids(ids), values.languages_of(chunk, shape)
         rows = slice(None) if keep.all() else keep
-        time, repost, reply = time[rows], repost[rows], reply[rows]
-        text, kept = strings.select(text, keep), [column and strings.select(column, keep) for column in optional]
+        time, kept = time[rows], [column and strings.select(column, keep) for column in optional]
+        columns: list[Any] = [time, strings.select(text, keep), repost[rows], reply[rows], *kept]
         edges = chunk.record_numbers()[rows].searchsorted(np.array(files.starts) - self._records)
         for file, (start, end) in enumerate(pairwise([*edges.tolist(), len(time)])):
             if end > start:
-                part = slice(start, end)
-                author, id_, language = (column and column[part] for column in kept)
-                yield Batch(
-                    time[part],
-                    text[part],
-                    repost[part],
-                    reply[part],
-                    author,
-                    id_,
-                    language,
-                    shape.platform,
-                    self._origin + file,
-                )
+                parts: list[Any] = [None if column is None else column[start:end] for column in columns]
+                yield replace(Batch(*parts), platform=shape.platform, origin=self._origin + file)
 
     def _sift(self, chunk: Chunk, shape: Shape, undated: Bools, text: pa.Array, garbled: Bools) -> Bools:
         """Which rows are posts to keep. Each of the others is counted, under the first reason that applies."""
         lengths = strings.byte_lengths(text)
         keep, written = np.ones(len(chunk), np.bool_), None
         if undated.any():
-            column = (shape.time or shape.tweet_id_time or shape.offset)[-1].fields[0]
-            written = strings.as_string(chunk.columns[column])
+            written = strings.as_string(chunk.columns[column := shape.time_field])
             blank = (strings.byte_lengths(written) == 0) & (lengths == 0) & ~chunk.any_set(shape.not_post)
             keep = ~(undated & (blank | strings.is_one_of(written, [column])))  # joined files repeat their header
         if shape.withheld:
@@ -172,9 +162,8 @@ class Assembler:
             return " or ".join(" + ".join(f'"{name}"' for name in rule.fields) for rule in rules)
 
         times = self._times
-        notes = [f"no zone given, so {times.zone}"] * (
-            times.zone_was_needed and not shape.utc and not shape.tweet_id_time
-        )
+        is_local = times.zone_was_needed and not shape.utc and not shape.tweet_id_time
+        notes = [f"no zone given, so {times.zone}"] * is_local
         notes += ["day first" if times.order == "dmy" else "month first"] * times.order_is_inferred
         notes += ["as tweet ids encode it"] * bool(shape.tweet_id_time) + ["offsets into a video"] * (not has_dates)
         time = listed((shape.tweet_id_time or shape.time or shape.offset)[:1]) + f" ({'; '.join(notes)})" * bool(notes)

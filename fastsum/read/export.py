@@ -11,8 +11,8 @@ from fastsum.escaping import escape_json
 from fastsum.kernels.arrays import to_arrow
 from fastsum.read import display, strings
 from fastsum.read.batch import Batch, ReadLog
-from fastsum.read.formats.columnar import METADATA_KEY
 from fastsum.read.formats.json.fields import query
+from fastsum.read.sources.files import METADATA_KEY
 
 _AS_JSON = """
 SELECT to_json({

@@ -8,7 +8,6 @@ from typing import Any
 
 from fastsum.read.assemble import Assembler
 from fastsum.read.batch import Batch, ReadLog, ReadOptions
-from fastsum.read.formats import tables
 from fastsum.read.formats.columnar import read_columnar
 from fastsum.read.formats.detect import read_text
 from fastsum.read.formats.small_files import FileGroup, in_groups
@@ -74,9 +73,7 @@ def chunks_of(
     live: bool = False,
 ) -> Iterator[Chunk]:
     content = files.content
-    if tables.is_frame(content) and files.kind is not None:
-        yield from tables.read_frame(content, options)
-    elif not isinstance(content, File):
+    if not isinstance(content, File):
         from fastsum.read.formats.objects import read_all
 
         yield from read_all(content, options)

@@ -22,8 +22,8 @@ REASONS = {
     "where": "left out by --where",
 }
 _FAULTS = ("unreadable", "no_time", "too_long")
-_HANDFUL = 10  # faults, as in a file of a folder that its collector had only begun
-_HOPELESS = 200_000  # faults, before any more of the input is read
+_FEW_FAULTS = 10  # a file with no posts and so few bad rows was only just begun, and is passed over
+_MOST_FAULTS = 200_000  # past this, a mostly unreadable file is refused without reading to its end
 
 
 @dataclass
@@ -59,8 +59,8 @@ class Skips:
         """Stop if most of a file is unreadable: a summary of the rest would mislead."""
         faults = sum(self.counts[reason] for reason in _FAULTS)
         sound = self.posts + self.counts["where"] + self.counts["private"]
-        if not self.live and faults > sound and (finished or faults > _HOPELESS):
-            raise (NoPostsError if not sound and faults <= _HANDFUL else InputError)(
+        if not self.live and faults > sound and (finished or faults > _MOST_FAULTS):
+            raise (NoPostsError if not sound and faults <= _FEW_FAULTS else InputError)(
                 f"most rows are unreadable: {self._details()}. Check the file, or try --encoding or --time-column."
             )
 

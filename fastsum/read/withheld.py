@@ -37,13 +37,8 @@ class Withheld:
             return ()
         times = TimeReader().read(strings.select(stamps, is_notice))
         times = np.where(times > 0, times, nearby[is_notice])
-        found = []
-        for time, count in zip(
-            times.tolist(), strings.select(counts, is_notice).cast(pa.float64()).to_pylist(), strict=True
-        ):
-            if increase := self._advance(time, int(count)):
-                found.append((time, increase))
-        return tuple((time, increase) for time, increase in found if time)
+        notices = zip(times.tolist(), strings.select(counts, is_notice).cast(pa.float64()).to_pylist(), strict=True)
+        return tuple((time, more) for time, count in notices if (more := self._advance(time, int(count))) and time)
 
     def _advance(self, time: int, count: int) -> int:
         if count < self.count and 0 < self.counted_at - time <= _OUT_OF_ORDER_MS:

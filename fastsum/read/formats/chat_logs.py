@@ -15,6 +15,7 @@ from fastsum.read.schema.columns import find_shape
 from fastsum.read.schema.names import LOG_LEVEL
 from fastsum.read.schema.time_column import is_time
 from fastsum.read.sources.blocks import Blocks, after_last, line_end_of
+from fastsum.read.times.spellings import MONTHS
 from fastsum.read.times.zones import AMBIGUOUS_ABBREVIATIONS, written_zone
 
 _WORD = r"[^\s:：,;|<>\"]{1,40}"
@@ -39,13 +40,12 @@ _NOTICE = re.compile(
 _TABLE_ROW = re.compile(r"(?!.*[:>]\t).*\t.*")  # in a chat, a tab follows "name:" or "<name>"
 _COLOURS = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f]")  # of a terminal, and of IRC
 _CLOCK = re.compile(r"-?(\d{1,4}):\d\d(?::\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?")
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _YEARLESS = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d)")  # HexChat's
 _DAY_LINE = re.compile(
     r"(?i)[#*-]* ?(start logging|log opened|day changed|session start|begin logging|logging started)"
 )
 _ISO_DAY = r"(?<!\d)(?P<year>(?:19|20)\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>[0-3]\d)(?!\d)(?: [\d:]+ (?P<zone>.+))?"
-_NAMED_DAY = rf"(?i)(?P<month>{'|'.join(_MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]+ )?(?P<year>\d{{4}})"
+_NAMED_DAY = rf"(?i)(?P<month>{'|'.join(MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]+ )?(?P<year>\d{{4}})"
 
 
 def _message(line: str) -> tuple[str, str, str] | None:
@@ -109,7 +109,7 @@ class ChatLog:
     def _note_day(self, text: str, *, is_heading: bool = False) -> None:
         if not (match := re.search(_ISO_DAY, text) or re.search(_NAMED_DAY, text)):
             return
-        month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"].lower()) + 1
+        month = int(match["month"]) if match["month"].isdigit() else MONTHS.index(match["month"].lower()) + 1
         try:
             self._day, self._hour = date(int(match["year"]), month, int(match["day"])), 0
         except ValueError:

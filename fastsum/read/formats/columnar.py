@@ -23,10 +23,8 @@ from fastsum.read.limits import BATCH_ROWS, BLOCK_BYTES, SAMPLE_ROWS
 from fastsum.read.schema.chunk import Chunk
 from fastsum.read.schema.columns import find_shape
 from fastsum.read.schema.shape import Shape, field
-from fastsum.read.sources.files import ARROW_FILE, PARQUET, File
+from fastsum.read.sources.files import ARROW_FILE, METADATA_KEY, PARQUET, File
 from fastsum.read.times.reader import TimeReader
-
-METADATA_KEY = b"fastsum"
 
 
 def read_columnar(file: File, options: ReadOptions, log: ReadLog, since: float, until: float) -> Iterator[Chunk]:
@@ -108,7 +106,7 @@ def _is_outside(group: Any, schema: pa.Schema, shape: Shape, options: ReadOption
     if shape.private or shape.not_post or shape.only or shape.where:  # their rows are counted under other reasons
         return False
     columns = {column.path_in_schema: column.statistics for column in map(group.column, range(group.num_columns))}
-    times, texts = columns.get(name := shape.time[0].fields[0]), columns.get(shape.text[-1].fields[-1])
+    times, texts = columns.get(name := shape.time[0].fields[0]), columns.get(shape.text_field)
     if not (times and texts and times.has_min_max and name in schema.names) or times.null_count or texts.null_count:
         return False
     if times.physical_type not in ("INT64", "DOUBLE") or (texts.has_min_max and not texts.min_raw):

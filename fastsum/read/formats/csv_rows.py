@@ -37,9 +37,8 @@ class CsvReader:
         self._names = list(table.sample)
         self._parsed = {*shape.fields(), self._names[-1]}  # by Arrow: these, and any found to hold line breaks
         self._line_end = line_end_of(bytes(blocks.pending[: table.start + 4096]))
-        time = (shape.time or shape.tweet_id_time or shape.offset)[-1].fields[0]
-        self._time_index = self._names.index(time)
-        last = max(self._time_index, self._names.index(shape.text[-1].fields[-1]))
+        self._time_index = self._names.index(time := shape.time_field)
+        last = max(self._time_index, self._names.index(shape.text_field))
         self._fewest_cells = last + 1 if table.ragged else len(self._names)
         # A cell that has swallowed rows holds a time, or else the opening quote of a row whose time comes later.
         self._time_pattern = "|".join({_pattern_of(cell) for cell in filled(table.sample[time])[:20]}) or r"\d"

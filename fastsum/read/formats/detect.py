@@ -1,9 +1,10 @@
 """Telling a file's format by its first bytes, and reading it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from fastsum.read.sources import streams
 from fastsum.read.sources.blocks import Blocks, after_last, line_end_of
 from fastsum.read.sources.files import File
 
-_LIVE_PATIENCE = 200  # lines of a live source that are of no known format
+_MOST_UNKNOWN_LINES = 200  # after which a live source of no known format is refused
 _MESSAGES = "it holds private messages, which fastsum never reads."
 _PRIVATE = {
     f"{_MESSAGES} Name the X archive, or its tweets.js.": rb"\s*window\.YTD\.direct_mess",
@@ -59,7 +60,7 @@ def read_text(file: File, options: ReadOptions, *, live: bool = False) -> Iterat
                 if file.damage:
                     raise InputError(f"its compressed data is damaged ({file.damage[0]}). Fetch the file again.")
                 return
-            complete = blocks.ended or len(head) == HEAD_BYTES or head.count(b"\n") > _LIVE_PATIENCE
+            complete = blocks.ended or len(head) == HEAD_BYTES or head.count(b"\n") > _MOST_UNKNOWN_LINES
             if not blocks.ended or len(head) == HEAD_BYTES:  # judge by whole lines, if there are any
                 head = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or (head if complete else b"")
             try:
@@ -101,19 +102,16 @@ def _start(file: File, blocks: Blocks, head: bytes, options: ReadOptions, comple
 def _read_json(blocks: Blocks, head: bytes, options: ReadOptions, companion: bytes | None) -> Iterator[Chunk]:
     from fastsum.read.formats.json.rows import JsonReader
 
-    split: Callable[..., object]
-    if is_json_lines(blocks, head):
-        end = line_end_of(head)
-        reader, parts, split = (
-            JsonReader(options, "line", companion),
-            blocks.cut(partial(after_last, end)),
-            partial(lines_of, line_end=end),
-        )
-    else:
-        reader, parts, split = JsonReader(options, "record", companion), iter(Objects(blocks)), lambda records: records
+    end, by_line = line_end_of(head), is_json_lines(blocks, head)
+    reader = JsonReader(options, "line" if by_line else "record", companion)
+    parts = blocks.cut(partial(after_last, end)) if by_line else iter(Objects(blocks))
+
+    def parse(part: Any) -> list[Chunk]:
+        return reader.chunks(lines_of(part, end) if by_line else part)
+
     while not reader.has_posts and (part := next(parts, None)) is not None:
-        yield from reader.chunks(split(part))
-    for chunks in blocks.parse_all(lambda part: reader.chunks(split(part)), parts):
+        yield from parse(part)
+    for chunks in blocks.parse_all(parse, parts):
         yield from chunks
     reader.finish()
 

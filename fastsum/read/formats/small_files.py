@@ -16,14 +16,14 @@ from fastsum.read.formats.detect import refuse_private
 from fastsum.read.limits import BLOCK_BYTES, SMALL_FILE_BYTES
 from fastsum.read.schema import names
 from fastsum.read.sources import streams
-from fastsum.read.sources.files import ARROW_STREAM, NEED_SEEKING, PARQUET, File
+from fastsum.read.sources.files import ARROW_STREAM, METADATA_KEY, NEED_SEEKING, PARQUET, File
 
 
 @dataclass
 class FileGroup:
     """One or more files that are read as one."""
 
-    kind: object
+    kind: object  # what its files have in common: a header, a first key or a schema
     content: Any  # a file, or anything in memory
     names: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # for each file, the records before its first
@@ -39,8 +39,7 @@ class FileGroup:
 
 
 def in_groups(files: Iterable[File], encoding: str | None) -> Iterator[FileGroup]:
-    group, parts, size = FileGroup(None, None), list[Any](), 0
-    records = 0
+    group, parts, size, records = FileGroup(None, None), list[Any](), 0, 0
     for file in files:
         kind, part, file = _as_part(file, encoding)
         if parts and (kind != group.kind or size > BLOCK_BYTES // 2):
@@ -99,11 +98,8 @@ def _as_table(data: bytes) -> tuple[object, Any]:
 
     parquet = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
     size = sum(parquet.metadata.row_group(i).total_byte_size for i in range(parquet.num_row_groups))
-    if (
-        size > 8 * SMALL_FILE_BYTES
-        or parquet.metadata.num_rows > 20_000
-        or b"fastsum" in (parquet.metadata.metadata or ())
-    ):
+    is_saved = METADATA_KEY in (parquet.metadata.metadata or ())
+    if is_saved or size > 8 * SMALL_FILE_BYTES or parquet.metadata.num_rows > 20_000:
         return None, None
     table = parquet.read(use_threads=False)
     return table.schema, table

@@ -166,7 +166,7 @@ def chunks_of(batch: pa.RecordBatch, shape: Shape) -> Iterator[Chunk]:
     while start < len(batch):
         columns = _columns(batch[start : start + BATCH_ROWS])
         size = min(BATCH_ROWS, len(batch) - start)
-        text = columns[shape.text[-1].fields[-1]]
+        text = columns[shape.text_field]
         if text.type in strings.TEXT_TYPES and (lengths := strings.byte_lengths(text)).sum() > BLOCK_BYTES * 4 // 3:
             size = int(np.searchsorted(np.cumsum(lengths), BLOCK_BYTES)) + 1
         yield Chunk(size, shape, {name: columns[name][:size] for name in shape.fields()}, unit="row")

@@ -74,6 +74,15 @@ class Shape:
     utc: bool = False  # of times that name no zone
     guess_replies: bool = False  # from an opening mention
 
+    @property
+    def time_field(self) -> str:
+        """The last resort for a post's time, which every post therefore has; likewise `text_field`."""
+        return (self.time or self.tweet_id_time or self.offset)[-1].fields[0]
+
+    @property
+    def text_field(self) -> str:
+        return self.text[-1].fields[-1]
+
     def roles(self) -> Iterator[tuple[str, Rules]]:
         return ((role, getattr(self, role)) for role in _ROLES)
 

@@ -92,11 +92,8 @@ def with_time(shape: Shape, sample: Sample, chosen: str | None) -> Shape:
     shape = replace(
         shape, time=rules, utc=shape.utc or _says_utc(rules[0]), server_time=shape.server_time * (not chosen)
     )
-    if (
-        shape.id
-        and shape.platform in (None, "twitter")
-        and _same_times(sample, rules[0], Shape(tweet_id_time=shape.id))
-    ):
+    may_be_tweets = shape.id and shape.platform in (None, "twitter")
+    if may_be_tweets and _same_times(sample, rules[0], Shape(tweet_id_time=shape.id)):
         return replace(shape, platform="twitter", tweet_id_time=() if chosen or rules[0] in exact else shape.id)
     return shape
 

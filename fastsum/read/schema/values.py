@@ -62,9 +62,8 @@ def offsets_of(chunk: Chunk, shape: Shape) -> Int64s:
 def texts_of(chunk: Chunk, shape: Shape, repost: Bools) -> tuple[pa.Array, Bools]:
     """Also marks the texts that are not valid UTF-8."""
     warnings = {rule.fields[0] for rule in shape.text + shape.original if rule.operator == "join"}
-    chunk = replace(
-        chunk, columns=chunk.columns | {name: _without_placeholders(chunk.columns[name]) for name in warnings}
-    )
+    cleaned = {name: _without_placeholders(chunk.columns[name]) for name in warnings}
+    chunk = replace(chunk, columns=chunk.columns | cleaned)
     stored = chunk.first(shape.text)
     assert stored is not None
     text = stored if stored.type in strings.TEXT_TYPES else as_string(stored)
@@ -75,8 +74,7 @@ def texts_of(chunk: Chunk, shape: Shape, repost: Bools) -> tuple[pa.Array, Bools
 
 
 def is_deleted(text: pa.Array, lengths: Int64s) -> Bools:
-    bracketed = lengths == len("[deleted]")
-    return matches(text, r"^\[(deleted|removed)\]$", among=bracketed)
+    return matches(text, r"^\[(deleted|removed)\]$", among=lengths == len("[deleted]"))
 
 
 def authors_of(chunk: Chunk, shape: Shape) -> pa.Array | None:

@@ -17,6 +17,7 @@ from fastsum.read.sources.paths import STANDARD_INPUT, read_if_present
 from fastsum.read.sources.streams import Stream
 
 PARQUET, ARROW_FILE, ARROW_STREAM = b"PAR1", b"ARROW1", b"\xff" * 4
+METADATA_KEY = b"fastsum"  # of a Parquet file that `fastsum posts` wrote
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 NEED_SEEKING = (PARQUET, ARROW_FILE, ZIP, OLD_EXCEL)
 _ARRAY_OF_ROWS = re.compile(rb'\s*\[\s*\[\s*(?:"(?:[^"\\]|\\.)*"|[\d.]+)\s*,\s*[^\s{\[]')

@@ -15,10 +15,10 @@ import pyarrow as pa
 from fastsum.kernels.arrays import Bools, Bytes, Int64s, to_numpy
 from fastsum.read.strings import byte_lengths, bytes_of, cut_up
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _LONGEST = 80
 _WRAPPING = r"""[\s'"=]*"""  # as exports add to keep a spreadsheet from changing a value
-_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
+_MONTH = rf"(?P<name>{'|'.join(MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 CLOCK = (
@@ -51,7 +51,7 @@ _PATTERNS = (
 # Compiling the patterns takes as long as reading a small file, so this turns most other strings away first.
 _MAY_BE_DATE = re.compile(
     rf"{_WRAPPING}(?:\d{{4}}(?:年|년)|\d+[-/.] ?\d+[-/.] ?\d|\d{{8}}[t _-]\d|\d+[:.h]\d\d.*[-/. ]\d\d|{_WEEKDAY}"
-    rf"(?:\d+[-/.]\d+[-/.]\d|\d+\w?\w?[-/. ]+(?:{'|'.join(_MONTHS)})|(?:{'|'.join(_MONTHS)})\w*[-. ]+\d))".encode(),
+    rf"(?:\d+[-/.]\d+[-/.]\d|\d+\w?\w?[-/. ]+(?:{'|'.join(MONTHS)})|(?:{'|'.join(MONTHS)})\w*[-. ]+\d))".encode(),
     re.IGNORECASE,
 )
 
@@ -103,14 +103,11 @@ class Spelled:
     def _date(self, order: str | None) -> tuple[Int64s, Int64s, Int64s]:
         year, month, day = self.number("year"), self.number("month"), self.number("day")
         if name := self.word("name").lower():
-            month += _MONTHS.index(name) + 1
+            month += MONTHS.index(name) + 1
         elif self.word("first"):
             day, month = self.number("first"), self.number("middle")
-        if (
-            order == "mdy"
-            and not name
-            and self.match.start("year") > self.match.start("first" if self.word("first") else "day")
-        ):
+        is_year_last = self.match.start("year") > self.match.start("first" if self.word("first") else "day")
+        if order == "mdy" and not name and is_year_last:
             day, month = month, day
         if len(self.word("year")) == 2:
             if order == "ymd" and not name:

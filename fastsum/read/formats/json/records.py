@@ -77,11 +77,11 @@ class Objects:
 
     def _records(self, text: str) -> Iterator[bytes | memoryview | msgspec.Raw]:
         data, decoder = self._blocks.pending, json.JSONDecoder()
-        at, last_end, may_hurry, faults = 0, None, True, 0
+        at, last_end, may_batch, faults = 0, None, True, 0
         while opening := self._next.search(text, at) if at else re.search(r"(?=\{)", text):
             start, self._next = opening.end(), _ANY_OPENING
-            if self._between and may_hurry and (cut := text.rfind(self._between, start) + 1):
-                may_hurry = False
+            if self._between and may_batch and (cut := text.rfind(self._between, start) + 1):
+                may_batch = False  # all records up to the last are split in one call, which is tried once
                 with suppress(msgspec.DecodeError, RecursionError):  # then the cut was not between two records
                     yield from msgspec.json.decode(b"".join((b"[", data[start:cut], b"]")), type=list[msgspec.Raw])
                     at, last_end = cut, None

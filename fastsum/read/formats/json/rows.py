@@ -30,7 +30,7 @@ from fastsum.read.schema.sample import Sample, spread
 from fastsum.read.schema.shape import Shape, field
 from fastsum.read.schema.time_column import is_time
 
-_PATIENCE = 10_000  # records without a post among them
+_GIVE_UP_AFTER = 10_000  # records without a post among them
 _SAMPLE_BYTES = 4 * MIB  # Python objects take many times the size of their JSON
 
 
@@ -61,8 +61,8 @@ class Layout:
 
     def _lists_posts(self, key: str | int) -> bool:
         """Whether the items of this list have their time and text where the post itself has."""
-        rules = (*self.shape.time[:1], self.shape.text[-1])
-        return not self.shape.name and all(f"{key}.0.{rule.fields[-1]}" in self.keys for rule in rules)
+        shape = self.shape
+        return not shape.name and all(f"{key}.0.{name}" in self.keys for name in (shape.time_field, shape.text_field))
 
 
 class JsonReader:
@@ -81,7 +81,7 @@ class JsonReader:
             raise self._error
 
     def chunks(self, stored: pa.Array) -> list[Chunk]:
-        """Of these binary records. Once `has_posts`, it may be called on several threads."""
+        """The posts in these records. Once `has_posts`, it may be called on several threads."""
         records = strings.as_string(stored)
         others, chunks = is_valid(stored), []
         if not self.has_posts and others.any():
@@ -113,7 +113,7 @@ class JsonReader:
         except NoPostsError as error:
             self._error = self._error if self._error and not decoded else error
             self._unexplained += len(stored)
-            if self._unexplained > _PATIENCE:
+            if self._unexplained > _GIVE_UP_AFTER:
                 raise
 
     def _learn_by_content(self, records: list[Any]) -> None:
@@ -170,9 +170,8 @@ class JsonReader:
         has_text = chunk.any_set(shape.not_post)
         for name in {rule.fields[-1] for rule in shape.text + shape.withheld}:
             has_text |= is_valid(columns[name])
-            runs = strings.matches(
-                columns[name], r'^\[.*\{".*\]$', among=strings.starts_with(strings.heads(columns[name]), "[")
-            )
+            bracketed = strings.starts_with(strings.heads(columns[name]), "[")
+            runs = strings.matches(columns[name], r'^\[.*\{".*\]$', among=bracketed)
             columns[name] = strings.rewrite(columns[name], runs, _joined)
         if not has_text.all():  # a time is enough, unless the record is another kind of post
             has_text |= bool(shape.only) & np.any([is_valid(columns[rule.fields[0]]) for rule in shape.time[:1]], 0)
@@ -180,9 +179,8 @@ class JsonReader:
 
     def _search(self, stored: pa.Array, chosen: Bools) -> Iterator[Chunk]:
         found, skipped = list[tuple[int, Found]](), defaultdict(list)
-        for number, record in zip(
-            np.flatnonzero(chosen).tolist(), strings.select(stored, chosen).to_pylist(), strict=True
-        ):
+        texts = strings.select(stored, chosen).to_pylist()
+        for number, record in zip(np.flatnonzero(chosen).tolist(), texts, strict=True):
             posts = self._finder.posts_in(decoded := decode(record))
             found += [(number, one) for one in posts]
             if decoded is None and record.strip():
