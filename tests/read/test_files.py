@@ -258,3 +258,10 @@ def test_a_full_temporary_folder_is_named(read, monkeypatch):
     monkeypatch.setattr("shutil.copyfileobj", fail)
     with pytest.raises(InputError, match=r"No space left on device.*TMPDIR"):
         read(content)
+
+
+@pytest.mark.parametrize("line", ["Mar 16 19:55:04 host poller: fetched a page", "[19:55:04] [poller] fetched a page"])
+def test_a_collectors_log_does_not_spoil_a_folder(read, tmp_path, line):
+    result = read(write_all(tmp_path, {"a.csv": SMALL, "run.log": f"{line}\n" * 20}))
+    assert result.texts == read(SMALL).texts
+    assert "passed over" in result.said

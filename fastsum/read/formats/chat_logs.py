@@ -59,16 +59,15 @@ def _message(line: str) -> tuple[str, str, str] | None:
     return time, parts.get("nick") or parts["name"], parts["text"]
 
 
-def _is_stamp(stamp: str) -> bool:
-    return bool(_CLOCK.fullmatch(stamp) or _YEARLESS.fullmatch(stamp) or is_time(stamp))
-
-
 def is_chat_log(head: bytes) -> bool:
     """A program's own log has much the same form, with levels for names."""
     lines = [line for line in head[: 1 << 15].decode(errors="replace").splitlines()[:200] if line.strip()]
     if 2 * sum(bool(_TABLE_ROW.fullmatch(line)) for line in lines) > len(lines):
         return bool(re.search(rb"\t(-->|<--|--)\t", head))  # WeeChat's arrows for joins
-    messages = [found for found in map(_message, lines) if found and _is_stamp(found[0])]
+    clock = _CLOCK.pattern + f"|{_YEARLESS.pattern}" * any(map(_DAY_LINE.match, lines))  # else it is a system log
+    messages = [one for one in map(_message, lines) if one and (re.fullmatch(clock, one[0]) or is_time(one[0]))]
+    if len(messages) > 5 and len({name for _, name, _ in messages}) < 3 and all(map(_LINES[1].match, lines)):
+        return False  # the brackets hold a part of a program
     levels = sum(bool(LOG_LEVEL.search(f"{name.upper()} {text[:10]}")) for _, name, text in messages)
     stamped = sum(bool(re.match(r"\[?\d+:\d\d\S* ", line)) for line in lines)  # joins can outnumber the messages
     return 2 * levels < len(messages) and 3 * max(len(messages), stamped) > len(lines)
