@@ -8,7 +8,6 @@ from typing import Any
 
 from fastsum.read.assemble import Assembler
 from fastsum.read.batch import Batch, ReadLog, ReadOptions
-from fastsum.read.formats import tables
 from fastsum.read.formats.columnar import read_columnar
 from fastsum.read.formats.detect import read_text
 from fastsum.read.formats.small_files import FileGroup, in_groups
@@ -74,14 +73,10 @@ def chunks_of(
     live: bool = False,
 ) -> Iterator[Chunk]:
     content = files.content
-    if tables.is_frame(content) and files.kind is not None:
-        yield from tables.read_frame(content, options)
-    elif not isinstance(content, File):
-        from fastsum.read.formats.json_rows import JsonReader
-        from fastsum.read.formats.objects import read_objects
+    if not isinstance(content, File):
+        from fastsum.read.formats.objects import read_all
 
-        yield from read_objects(content, reader := JsonReader(options, "row"))
-        reader.finish()
+        yield from read_all(content, options)
     else:
         if content.stream.peek().startswith((PARQUET, ARROW_FILE, ARROW_STREAM)):
             yield from read_columnar(content, options, log, since, until)

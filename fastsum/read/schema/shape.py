@@ -1,4 +1,4 @@
-"""Where a kind of record keeps each part of a post. The known exports are described in `platforms/*.toml`.
+"""Where a kind of record keeps each part of a post. The known exports are described in `platforms/*/*.toml`.
 
 There a table's keys are the fields of `Shape`, and its values are rules, written as
 
@@ -74,6 +74,15 @@ class Shape:
     utc: bool = False  # of times that name no zone
     guess_replies: bool = False  # from an opening mention
 
+    @property
+    def time_field(self) -> str:
+        """The last resort for a post's time, which every post therefore has; likewise `text_field`."""
+        return (self.time or self.tweet_id_time or self.offset)[-1].fields[0]
+
+    @property
+    def text_field(self) -> str:
+        return self.text[-1].fields[-1]
+
     def roles(self) -> Iterator[tuple[str, Rules]]:
         return ((role, getattr(self, role)) for role in _ROLES)
 
@@ -95,7 +104,7 @@ _ROLES = [name for name, kind in Shape.__annotations__.items() if kind is Rules]
 @cache
 def known_shapes() -> list[Shape]:
     """The first whose marks fit is taken, so within a file the more particular come first."""
-    files = sorted(Path(__file__).with_name("platforms").glob("*.toml"))
+    files = sorted(Path(__file__).with_name("platforms").glob("*/*.toml"), key=lambda file: file.name)
     tables = (table for file in files for table in tomllib.loads(file.read_text(encoding="utf-8")).items())
     return [Shape(name, **{key: _parsed(key, value) for key, value in table.items()}) for name, table in tables]
 

@@ -19,16 +19,8 @@ from fastsum.errors import InputError
 from fastsum.kernels.arrays import Bools, is_valid
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
-from fastsum.read.formats.json_fields import Keys, decode, extract, one_of_each_kind
-from fastsum.read.formats.json_posts import (
-    NAMED,
-    NAMED_HEADING,
-    REPLY_KEYS,
-    Found,
-    PostFinder,
-    reply_keys,
-    text_of_runs,
-)
+from fastsum.read.formats.json.fields import Keys, decode, extract, one_of_each_kind
+from fastsum.read.formats.json.posts import NAMED, NAMED_HEADING, REPLY_KEYS, Found, PostFinder, text_of_runs
 from fastsum.read.limits import MAX_COLUMNS, MAX_FIELD_DEPTH, MIB, SAMPLE_ROWS
 from fastsum.read.problems import NoPostsError
 from fastsum.read.schema import names
@@ -36,8 +28,9 @@ from fastsum.read.schema.chunk import Chunk
 from fastsum.read.schema.columns import NEEDS_HYDRATING, find_shape, is_long_id, with_usual_columns
 from fastsum.read.schema.sample import Sample, spread
 from fastsum.read.schema.shape import Shape, field
+from fastsum.read.schema.time_column import is_time
 
-_PATIENCE = 10_000  # records without a post among them
+_GIVE_UP_AFTER = 10_000  # records without a post among them
 _SAMPLE_BYTES = 4 * MIB  # Python objects take many times the size of their JSON
 
 
@@ -57,11 +50,19 @@ class Layout:
         for name in wanted:
             fields.setdefault(name, (*self.within, *(int(key) if key.isdigit() else key for key in name.split("."))))
         places = [
-            keys[: n + 1] for keys in self.keys.values() for n in {0, len(self.within)} if reply_keys(keys[n : n + 1])
+            keys[: n + 1]
+            for keys in self.keys.values()
+            for n in {0, len(self.within)}
+            if keys[n:] and (names.holds_replies(str(keys[n])) or self._lists_posts(keys[n]))
         ]
         if self.shape.name or self.within:
             places += [(*outer, key) for outer in {(), self.within} for key in (*REPLY_KEYS, *self.shape.children)]
         return fields | {f"/{keys}": keys for keys in places}
+
+    def _lists_posts(self, key: str | int) -> bool:
+        """Whether the items of this list have their time and text where the post itself has."""
+        shape = self.shape
+        return not shape.name and all(f"{key}.0.{name}" in self.keys for name in (shape.time_field, shape.text_field))
 
 
 class JsonReader:
@@ -80,7 +81,7 @@ class JsonReader:
             raise self._error
 
     def chunks(self, stored: pa.Array) -> list[Chunk]:
-        """Of these binary records. Once `has_posts`, it may be called on several threads."""
+        """The posts in these records. Once `has_posts`, it may be called on several threads."""
         records = strings.as_string(stored)
         others, chunks = is_valid(stored), []
         if not self.has_posts and others.any():
@@ -112,7 +113,7 @@ class JsonReader:
         except NoPostsError as error:
             self._error = self._error if self._error and not decoded else error
             self._unexplained += len(stored)
-            if self._unexplained > _PATIENCE:
+            if self._unexplained > _GIVE_UP_AFTER:
                 raise
 
     def _learn_by_content(self, records: list[Any]) -> None:
@@ -169,9 +170,8 @@ class JsonReader:
         has_text = chunk.any_set(shape.not_post)
         for name in {rule.fields[-1] for rule in shape.text + shape.withheld}:
             has_text |= is_valid(columns[name])
-            runs = strings.matches(
-                columns[name], r'^\[.*\{".*\]$', among=strings.starts_with(strings.heads(columns[name]), "[")
-            )
+            bracketed = strings.starts_with(strings.heads(columns[name]), "[")
+            runs = strings.matches(columns[name], r'^\[.*\{".*\]$', among=bracketed)
             columns[name] = strings.rewrite(columns[name], runs, _joined)
         if not has_text.all():  # a time is enough, unless the record is another kind of post
             has_text |= bool(shape.only) & np.any([is_valid(columns[rule.fields[0]]) for rule in shape.time[:1]], 0)
@@ -179,14 +179,13 @@ class JsonReader:
 
     def _search(self, stored: pa.Array, chosen: Bools) -> Iterator[Chunk]:
         found, skipped = list[tuple[int, Found]](), defaultdict(list)
-        for number, record in zip(
-            np.flatnonzero(chosen).tolist(), strings.select(stored, chosen).to_pylist(), strict=True
-        ):
+        texts = strings.select(stored, chosen).to_pylist()
+        for number, record in zip(np.flatnonzero(chosen).tolist(), texts, strict=True):
             posts = self._finder.posts_in(decoded := decode(record))
             found += [(number, one) for one in posts]
             if decoded is None and record.strip():
                 skipped["unreadable"].append(number)
-            elif decoded and not posts:
+            elif decoded and not posts and (self.unit != "record" or _has_post_fields(decoded)):
                 skipped["no_text" if self._has_time(decoded) else "not_post"].append(number)
         most_doubt = min(self._most_doubt, min((one.doubt for _, one in found), default=0))
         kinds = defaultdict(list)
@@ -213,6 +212,13 @@ class JsonReader:
     def _has_time(self, record: Any) -> bool:
         layout = self._usual
         return bool(layout and any(_holds(record, layout.fields()[rule.fields[0]]) for rule in layout.shape.time))
+
+
+def _has_post_fields(record: Any) -> bool:
+    """As against the images and other accessories that a large document lists beside its posts."""
+    leaves = islice(_leaves(record, (), MAX_FIELD_DEPTH), MAX_COLUMNS)
+    texts = names.TEXT[: names.HEADING_TIER]
+    return any(keys and (names.tier_of(str(keys[-1]), texts) is not None or is_time(str(v))) for keys, v in leaves)
 
 
 def _encode(post: Any) -> bytes:
