@@ -34,8 +34,9 @@ TRAINING = {
     "repeat": (5e-5, 1200),
 }
 ASTRAY_WEIGHT = 0.3  # of the passages of a candidate that tells nothing, which teach little about the order of passages
-UNPROMISING_WEIGHT = 0.2
-INCIDENT_POSTS, INCIDENT_WEIGHT = 30, 4
+UNPROMISING_WEIGHT = 0.2  # of a candidate that the screen lets go, which the product never judges
+INCIDENT_POSTS = 30
+OUTSET_POSTS, OUTSET_WEIGHT = 12, 6
 LEAST_RIVAL = 0.08  # the value from which a candidate may be chosen at some threshold
 AS_GOOD = 0.996  # of the best score: among thresholds that reach it, the highest gives the shortest timelines
 THRESHOLDS = np.arange(0.15, 0.96, 0.025)
@@ -130,25 +131,25 @@ class Trial:
         targets = np.array([(self.value(first) + self.value(three)) / 2 for first, three in self.told])
         return self.rows, targets, np.ones(len(targets))
 
+    @cached_property
+    def at_outset(self) -> np.ndarray:
+        """The few candidates from which to learn whether a collection begins with its incident or before it."""
+        return (self.example.candidates.first < OUTSET_POSTS) & (self.example.recording.events[0].kind == "incident")
+
     def moment_lesson(self) -> Lesson:
-        return self.closer_rows, self.screen_lesson()[1], np.where(self.promising, 1, UNPROMISING_WEIGHT)
+        weights = np.where(self.promising, 1, UNPROMISING_WEIGHT) * np.where(self.at_outset, OUTSET_WEIGHT, 1)
+        return self.closer_rows, self.screen_lesson()[1], weights
 
     def importance_lesson(self) -> Lesson:
         """Half from an event's kind, and half from how many people told it."""
-        tellers = self.example.matches.sum(0)
+        matches, tellers = self.example.matches, self.example.matches.sum(0)
         kinds = np.array([IMPORTANCE.get(event.kind, KEY_IMPORTANCE) for event in self.example.recording.events])
-        grades = kinds * (1 + np.sqrt(tellers / max(tellers.max(), 1))) / 2
-        # Only an incident's first report is the incident.
-        late = np.array([[False] * len(kinds)] * len(self.told))
-        for event in np.flatnonzero(kinds == 1):
-            late[:, event] = self.example.candidates.first > self.example.matches[:, event].argmax() + INCIDENT_POSTS
-        targets = np.array(
-            [
-                max((grades[event] * (0.5 if late[one, event] else 1) for event in three), default=0)
-                for one, (_, three) in enumerate(self.told)
-            ]
-        )
-        return self.closer_rows[targets > 0], targets[targets > 0], 1 + INCIDENT_WEIGHT * (targets[targets > 0] > 0.6)
+        # Only an incident's first reports are the incident.
+        is_late = (kinds == 1) & (self.example.candidates.first[:, None] > matches.argmax(0) + INCIDENT_POSTS)
+        grades = kinds * (1 + np.sqrt(tellers / max(tellers.max(), 1))) / np.where(is_late, 4, 2)
+        targets = np.array([row[list(three)].max(initial=0) for row, (_, three) in zip(grades, self.told, strict=True)])
+        weights = np.where(self.at_outset | (targets > IMPORTANCE["goal"]), OUTSET_WEIGHT, targets > 0)
+        return self.closer_rows[weights > 0], targets[weights > 0], weights[weights > 0]
 
     def repeat_lesson(self) -> Lesson:
         """For a candidate that tells something, and one that is chosen before it: how much of it that one tells."""
@@ -161,12 +162,12 @@ class Trial:
         ].T.copy()
         rows = np.empty((len(new), PAIR_FEATURES), np.float32)
         describe_pairs(gists, new, old, rows)
-        told = [three for _, three in self.told]
-        targets = [
-            1 - self.value(told[a] - told[b]) / self.value(told[a])
-            for a, b in zip(new.tolist(), old.tolist(), strict=True)
-        ]
-        return rows, np.array(targets), value[new] * value[old]
+        told, subjects = [three for _, three in self.told], self.example.subjects[0]
+        pairs = zip(new.tolist(), old.tolist(), strict=True)
+        targets = np.array([1 - self.value(told[a] - told[b]) / self.value(told[a]) for a, b in pairs])
+        # One event is one moment, even if the first does not tell it well.
+        targets = np.maximum(targets, (subjects[new] == subjects[old]) & (subjects[new] >= 0))
+        return rows, targets, value[new] * value[old]
 
     def outcomes(self) -> np.ndarray:
         """By threshold: moments, key events, and for one and for three sentences the useful moments and events told."""

@@ -30,8 +30,10 @@ from training.word_lists import WORDFREQ_CODES
 
 EMBEDDING = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DIMENSIONS = 128
-LISTED_SCALE = 5  # of the last dimension, so that the penalty on weights hardly holds it back
-LISTED = (  # each language's most common words that are considered
+# Model-labelled lists of words that name a happening, and that make a remark. Being on one is a feature of a word,
+# beside its embedding, whose weight is learned. It is scaled so that the penalty on weights hardly holds it back.
+WORD_LISTS, LIST_SCALE = ("event_words", "remark_words"), 5
+CONSIDERED = (  # so many of each language's most common words
     {"en": 14_000}
     | dict.fromkeys(("es", "pt", "ja"), 6000)
     | dict.fromkeys(("fr", "de", "ru", "zh", "ar", "it", "ko"), 3500)
@@ -55,7 +57,7 @@ _WITHIN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][A-Za-z']*")
 @dataclass
 class Words:
     spellings: list[str]
-    vectors: np.ndarray  # the embedding, and lastly whether it is a listed event word
+    vectors: np.ndarray  # the embedding, and then whether it is on each of WORD_LISTS
     by_language: dict[str, list[int]]  # places in `spellings`
 
     def commonness(self, language: str) -> np.ndarray:
@@ -76,14 +78,17 @@ class Words:
 
 
 @cache
-def _event_words() -> dict[str, list[str]]:
-    """By language, model-labelled words that name a happening. Being listed is one feature, whose weight is learned."""
-    return {language: words.split() for language, words in sections("event_words", Path(__file__).parent).items()}
+def _listed(name: str) -> dict[str, list[str]]:
+    return {language: words.split() for language, words in sections(name, Path(__file__).parent).items()}
+
+
+def _listed_in(language: str) -> list[str]:
+    return [word for name in WORD_LISTS for word in _listed(name).get(language, ())]
 
 
 def _single_tokens(language: str) -> list[str]:
-    common = wordfreq.top_n_list(WORDFREQ_CODES.get(language, language), LISTED[language])
-    words = [*_event_words().get(language, ()), *(word for word in common if " " not in word)]
+    common = wordfreq.top_n_list(WORDFREQ_CODES.get(language, language), CONSIDERED[language])
+    words = [*_listed_in(language), *(word for word in common if " " not in word)]
     tokens, _ = shared_lexicon("en").tokenize(locate([strings(words)]))
     seen, single = set(), []
     for word, first, size in zip(words, tokens.firsts, np.diff(tokens.firsts), strict=False):
@@ -145,7 +150,7 @@ def _is_in_dictionary(word: str, language: str) -> bool:
 @cache
 def ordinary_words() -> Words:
     """Without the names of people, teams, places and products."""
-    listed = {language: _single_tokens(language) for language in LISTED}
+    listed = {language: _single_tokens(language) for language in CONSIDERED}
     everything = sorted({word for words in listed.values() for word in words})
     vectors, place = _embedded(everything), {word: number for number, word in enumerate(everything)}
     used_as_names, slang = _usage()
@@ -162,7 +167,7 @@ def ordinary_words() -> Words:
     def is_ordinary(word: str, language: str) -> bool:
         if word in stop_words[language] or (len(word) == 1 and not word.isalpha()):  # such as "I", and emoji
             return True
-        if word in _event_words().get(language, ()):
+        if word in on_a_list[language]:
             return True
         if word in used_as_names or word in ALSO_NAMES:
             return False
@@ -170,13 +175,14 @@ def ordinary_words() -> Words:
             return word not in names and (_is_in_dictionary(word, "en") or word in slang)
         return not foreign_name[place[word]] and _is_in_dictionary(word, language)
 
-    stop_words = {language: set(sections("stop-words")[language].split()) for language in LISTED}
+    stop_words = {language: set(sections("stop-words")[language].split()) for language in CONSIDERED}
+    on_a_list = {language: set(_listed_in(language)) for language in CONSIDERED}
     kept = {language: [word for word in words if is_ordinary(word, language)] for language, words in listed.items()}
     spellings = sorted({word for words in kept.values() for word in words})
     centred = vectors[[place[word] for word in spellings]] - vectors.mean(0)
     reduced = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
     number = {word: place for place, word in enumerate(spellings)}
     by_language = {language: [number[word] for word in words] for language, words in kept.items()}
-    listed_as_event = LISTED_SCALE * np.isin(spellings, [word for words in _event_words().values() for word in words])
-    features = np.column_stack([reduced / np.linalg.norm(reduced, axis=1).mean(), listed_as_event])
+    on_lists = [np.isin(spellings, np.concatenate(list(_listed(name).values()))) for name in WORD_LISTS]
+    features = np.column_stack([reduced / np.linalg.norm(reduced, axis=1).mean(), LIST_SCALE * np.transpose(on_lists)])
     return Words(spellings, features.astype(np.float32), by_language)

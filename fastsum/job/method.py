@@ -110,7 +110,9 @@ class Method:
         quotes = iter(quote(scene.posts, said))  # all at once, since each call on Arrow has a fixed cost
         moments = {
             window.number: Moment(
-                *map(to_datetime, window.event[:3]),
+                time=to_datetime(window.event.time),
+                start=to_datetime(window.event.start),
+                end=to_datetime(window.event.end),
                 posts=sizes[window.number],
                 stretch=stretch,
                 strength=round(float(window.event.strength), 2),

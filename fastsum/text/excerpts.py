@@ -55,7 +55,7 @@ def excerpt(posts: Posts, post: int, first: int, end: int) -> str:
     )
     first, end = _widened_back(around, first - low), _widened_on(around, end - low)
 
-    start, stop = _with_signs(text, positions[first]), _with_signs(text, positions[end])
+    start, stop = with_signs(text, positions[first]), with_signs(text, positions[end])
     if retraction := _RETRACTION.match(text[positions[end] : positions[end] + TAIL_BYTES].decode(errors="ignore")):
         stop = positions[end] + len(retraction[0].encode())
     sentence = _balanced(_without_loose_end(readable(text[start:stop].decode(errors="ignore"))))
@@ -110,7 +110,7 @@ def _question_is_cut(around: _Surroundings, end: int) -> bool:
     return False
 
 
-def _with_signs(text: bytes, position: int) -> int:
+def with_signs(text: bytes, position: int) -> int:
     """Where the word at this position begins, with its sign, currency, "#" or opening quotation mark."""
     if position == len(text) or not position:
         return position

@@ -42,6 +42,7 @@ class Lexicon:
         words.grow(sum(len(word_list(name)) for name in TRAIT_LISTS))
         for name, trait in TRAIT_LISTS.items():
             self._mark(word_ids(word_list(name), words), trait)
+        self._mark(word_ids(sections("negations")["before"], words), marks.NEGATION)
         stop_words = self._by_language("stop-words")
         self.languages_with_lists = frozenset(stop_words)
         self._sets = np.zeros((len(words), 2), np.int64)

@@ -38,5 +38,9 @@ def describes_suspect(words: Sequence[str], marks: Sequence[int]) -> bool:
     return False
 
 
+def describes_looks(word: str) -> bool:
+    return word in _words("looks")
+
+
 def _any(kind: str, words: Sequence[str]) -> bool:
     return not _words(kind).isdisjoint(words)

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Float64s, Int64s
+from fastsum.kernels.arrays import Bools, Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.moments.rates import PAST
 from fastsum.moments.stream import EVERY_POST, Index, Stream
@@ -36,7 +36,7 @@ def _add_surplus(index: Index, surplus: Float64s) -> None:
             surplus[unsigned(place)] += (use - first - expected) / math.sqrt(expected + np.float32(RARE))
 
 
-def is_clustered(stream: Stream, places: Int64s, horizons: Int64s) -> Bools:
+def is_clustered(stream: Stream, places: Int32s, horizons: Int64s) -> Bools:
     """Whether words come in clusters around each place, going by the posts before its horizon."""
     surplus = np.zeros(len(stream) + 1)
     _add_surplus(stream.index, surplus[1:])

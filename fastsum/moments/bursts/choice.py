@@ -14,9 +14,11 @@ from fastsum.moments.keywords import Keywords
 from fastsum.moments.stream import EVERY_POST, Stream
 
 WORDS = 8  # of each candidate, by which two are compared
-POWER = 1.0
+# Two candidates are one event, whatever the model says, if one has this share of the other's posts and of its best
+# word's worth, or if their best passages have this share of the same words.
+SAME_POSTS, SAME_WORD, SAME_WORDING = 0.5, 0.25, 0.62
 REACH = 1000  # places, beyond which two candidates are never one event
-PAIR_FEATURES = 27
+PAIR_FEATURES, OVERLAP, SAME_LEAD = 27, 16, 25
 PACE_POSTS = 300  # either side of a candidate, whose pace is the unit of time
 WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
 VALUE, SCORE, BY_WORD, WAIT = range(4)
@@ -84,15 +86,15 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
     overlap = max(min(apart + length, other_length) - max(apart, 0), 0)
     features[12], features[13] = math.log1p(abs(apart)), apart > 0
     features[14], features[15] = math.log1p(abs(apart) / length), math.log1p(abs(apart) / other_length)
-    features[16], features[17] = overlap / length, overlap / other_length
+    features[OVERLAP], features[OVERLAP + 1] = overlap / length, overlap / other_length
     for trait in range(BY_WORD + 1):
         features[18 + trait], features[21 + trait] = gists.traits[new, trait], gists.traits[old, trait]
     features[24] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
-    both = either = 0
+    both = own_words = other_words = 0
     for bit in range(64):
+        own_words, other_words = own_words + (gists.lead[new] >> bit & 1), other_words + (gists.lead[old] >> bit & 1)
         both += (gists.lead[new] & gists.lead[old]) >> bit & 1
-        either += (gists.lead[new] | gists.lead[old]) >> bit & 1
-    features[25] = both / (either + 1)
+    features[SAME_LEAD] = both / (max(own_words, other_words) + 2)
     features[26] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
 
 
@@ -110,7 +112,6 @@ def _choose(
     steps: Int64s,
     importance: Float32s,
     threshold: float,
-    power: float,
     scratch: Float32s,
     left: Float32s,
     chosen: Int64s,
@@ -131,7 +132,9 @@ def _choose(
         for one in range(len(left)):
             if left[one] > threshold and steps[one] >= 0 and abs(gists.first[one] - gists.first[best]) < REACH:
                 _describe_pair(gists, one, best, features)
-                left[one] *= (1 - evaluate(network, features, units)) ** power
+                overlap, same_word = max(features[OVERLAP], features[OVERLAP + 1]), max(features[0], features[1])
+                is_same = (overlap > SAME_POSTS and same_word > SAME_WORD) or features[SAME_LEAD] > SAME_WORDING
+                left[one] *= 0 if is_same else 1 - evaluate(network, features, units)
 
 
 def choose(
@@ -144,5 +147,5 @@ def choose(
     """
     left = np.where(steps < 0, np.float32(np.inf), gists.traits[:, VALUE])
     chosen, scratch = np.empty(len(left), np.int64), np.empty(PAIR_FEATURES + UNITS, np.float32)
-    count = _choose(gists, network, steps, importance, threshold, POWER, scratch, left, chosen)
+    count = _choose(gists, network, steps, importance, threshold, scratch, left, chosen)
     return chosen[:count], -left[chosen[:count]]

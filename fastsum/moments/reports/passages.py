@@ -21,10 +21,12 @@ from fastsum.text.tokenizer.tokens import Tokens
 MOST_PASSAGES = 30  # of a moment
 MOST_SENTENCES, MOST_TOKENS = 3, 40
 EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a passage
+# A passage begins and ends with a sentence that has a keyword of this share of the best one's worth, or an event word.
+STRONG_SHARE, PLAIN_EVENT = 0.1, 0.4
 FAR_APART = 12  # tokens
-# How much reading well counts beside saying the right things. It is an editor's choice, which the labels cannot teach,
-# since a joke that names the event scores as well as a report.
-GRADE_POWER = 0.6
+# An editor's choices, which the labels cannot teach, since a joke or a ramble that names the event scores as well as a
+# report: how much reading well counts beside saying the right things, and what is left for each further sentence.
+GRADE_POWER, PER_SENTENCE = 0.6, 0.85
 
 # The columns of a passage: its place; its post's among the moment's best; a bit for each keyword that it holds; its
 # other words; a bit for each content word, by its hash; the tokens from its best name to its best event word; and the
@@ -59,8 +61,17 @@ def _is_cut_off(last: int, following: int, ends_repost: bool) -> bool:
 
 @kernel
 def _find(
-    tokens: Tokens, hashes: Int64s, reposts: Bools, best: Int64s, words: Int32s, ranks: Bytes, table: Int64s
+    tokens: Tokens,
+    hashes: Int64s,
+    reposts: Bools,
+    best: Int64s,
+    words: Int32s,
+    strong: Int64s,
+    weights: Float32s,
+    ranks: Bytes,
+    table: Int64s,
 ) -> int:
+    """`strong` has a bit for each of a moment's main keywords."""
     marks, count = tokens.marks, 0
     for moment in range(len(best)):
         rank_words(ranks, words[moment], True)
@@ -87,8 +98,13 @@ def _find(
                             break  # "a crash in #Glasgow"
                         end -= 1
                     seen = held = others = wording = 0
+                    to_the_point = False  # its last sentence
                     for token in range(first, end):
                         word, mark = unsigned(tokens.ids[unsigned(token)]), marks[unsigned(token)]
+                        to_the_point &= not mark & m.OPENS
+                        to_the_point |= (strong[moment] << 1 >> ranks[word] & 1 > 0) | (
+                            weights[word, EVENT] > PLAIN_EVENT
+                        )
                         seen |= mark if token > first else mark & ~m.LINE
                         held |= 1 << ranks[word]
                         others += (ranks[word] == 0) & (mark & m.NO_CONTENT == 0)
@@ -98,7 +114,9 @@ def _find(
                     row[KEYWORDS], row[OTHER_WORDS], row[WORDING] = held >> 1, others, wording
                     following = marks[end] if end < stop else m.OPENS
                     cut = _is_cut_off(marks[end - 1], following, end == stop and reposts[post])
-                    count += held > 1 and not cut and not seen & (m.LINK | m.LINE | m.QUOTED)
+                    count += held > 1 and to_the_point and not cut and not seen & (m.LINK | m.LINE | m.QUOTED)
+                    if sentences == 1 and not to_the_point:
+                        break
         rank_words(ranks, words[moment], False)
     return count
 
@@ -129,9 +147,9 @@ def find_passages(profiles: Profiles) -> Passages:
     stream, focus, keywords, shortlists = profiles
     posts, ranks = stream.posts, np.zeros(len(stream.posts.vocabulary), np.uint8)
     table = np.empty((np.count_nonzero(shortlists.best[:, 0] >= 0) * MOST_PASSAGES + 1, ECHOES + 1), np.int64)
-    table = table[
-        : _find(posts.tokens, posts.word_hashes, posts.reposts, shortlists.best, keywords.words, ranks, table)
-    ]
+    strong = (keywords.worth > STRONG_SHARE * keywords.worth.max(1, keepdims=True)) @ (1 << np.arange(WORDS))
+    about = shortlists.best, keywords.words, strong, stream.weights
+    table = table[: _find(posts.tokens, posts.word_hashes, posts.reposts, *about, ranks, table)]
     moment, post, first, end = table.T[: END + 1]
     holds, each = table[:, KEYWORDS, None] >> np.arange(WORDS) & 1 > 0, np.arange(len(table))
     worth, name = keywords.worth[moment] * holds, keywords.name[moment]
@@ -169,6 +187,7 @@ def find_passages(profiles: Profiles) -> Passages:
         "share of its post": (end - first) / (posts.tokens.firsts[post + 1] - posts.tokens.firsts[post]),
         "grade": grade(stream, form),
         "tokens": np.minimum(form["tokens"], 2.5),  # a short sentence may say too little, but length earns nothing more
+        "sentences": np.maximum(form["sentences"], 1),
         **{kind: form[kind] for kind in ("names", "numbers", "scores")},
     }
     return Passages(table, holds, features)
@@ -177,4 +196,4 @@ def find_passages(profiles: Profiles) -> Passages:
 def score_passages(profiles: Profiles, passages: Passages) -> Float32s:
     """The chance that each tells what happened, lowered unless it reads like a report."""
     tells = predict(profiles.stream.model.networks["passage"], as_rows(passages.features))
-    return tells * passages.features["grade"] ** GRADE_POWER
+    return tells * passages.features["grade"] ** GRADE_POWER * PER_SENTENCE ** (passages.features["sentences"] - 1)

@@ -4,20 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastsum.models.word_weights import REPORT
 from fastsum.moments.keywords import BEFORE, POSTS
 from fastsum.moments.rates import PAST, UNSEEN
 from fastsum.sentences.naming.pairs import UNNAMEABLE, count_pairs, phrases_of
 from fastsum.sentences.naming.titles import title_of
 from fastsum.sentences.naming.variants import distinct
 from fastsum.sentences.profiles import profiles
-from fastsum.sentences.spans import Span
+from fastsum.sentences.spans import Span, whole_posts
 from fastsum.sentences.windows import Scene, Window
 from fastsum.summary import Burst
+from fastsum.text.suspects import describes_looks
 from fastsum.text.tokenizer import marks
 
 KEYWORDS, CONSIDERED = 6, 9
 LEAST_WORTH = 0.15  # of the best keyword's
 LEAST_LIFT = 1.5  # times the posts expected, which the words that a collection was gathered by never reach
+LEAST_REPORT = -0.5  # the weight below which a word only exclaims
+MOST_CHECKED = 8  # posts that name an origin, beside the best ones
 TITLE_POSTS = 8
 
 
@@ -33,13 +37,14 @@ class _Ranked(NamedTuple):
 
 
 def _ranked(scene: Scene) -> _Ranked:
-    _, focus, keywords, _ = scene.shared(profiles)
+    stream, focus, keywords, _ = scene.shared(profiles)
     table, traits = keywords.counts.table, scene.posts.vocabulary.table.traits[keywords.words]
     size, past = (focus.end - focus.first)[:, None], np.minimum(focus.first, PAST)[:, None]
     expected = (table[..., BEFORE] + UNSEEN) * size / np.maximum(past, size)
     starts = scene.posts.vocabulary.table.starts
     one_byte = starts[keywords.words + 1] - starts[keywords.words] < 2
     worth = keywords.worth * ((table[..., POSTS] >= LEAST_LIFT * expected) & (traits & UNNAMEABLE == 0) & ~one_byte)
+    worth *= stream.weights[keywords.words, REPORT] > LEAST_REPORT
     wanted = np.minimum((worth > LEAST_WORTH * worth.max(1, keepdims=True)).sum(1), CONSIDERED).tolist()
     order = np.argsort(-worth, axis=1, kind="stable").tolist()
     return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], expected.round(1).tolist())
@@ -51,16 +56,23 @@ def names_of(window: Window, shown: list[Span]) -> Names:
     best = {
         post: Span(post, *firsts[post : post + 2].tolist()) for post in profile.posts.best[number].tolist() if post >= 0
     }
-    sensitive = (span for span in (*shown, *best.values()) if posts.tokens.post_marks.item(span.post) & marks.ORIGIN)
-    barred = {span.post for span in sensitive if window.describes_suspect(span)}
+    rows = profile.rows(number)
+    sensitive = whole_posts(
+        posts.tokens, rows[posts.tokens.post_marks[rows] & marks.ORIGIN != 0][:MOST_CHECKED]
+    ).tolist()
+    sensitive += [span for span in (*shown, *best.values()) if posts.tokens.post_marks.item(span.post) & marks.ORIGIN]
+    barred = {span.post for span in map(Span._make, sensitive) if window.describes_suspect(span)}
     typical, keywords, columns = [post for post in best if post not in barred], profile.keywords, ranked.columns[number]
     if barred:
-        traits = posts.vocabulary.table.traits[keywords.words[number]]
-        columns = [column for column in columns if not traits[column] & marks.ORIGIN]
+        traits, spelled = (
+            posts.vocabulary.table.traits[keywords.words[number]],
+            posts.vocabulary.spell(keywords.words[number]),
+        )
+        columns = [one for one in columns if not traits[one] & marks.ORIGIN and not describes_looks(spelled[one])]
 
-    rows, uses = profile.rows(number), keywords.counts.table[number, columns, POSTS]
+    uses = keywords.counts.table[number, columns, POSTS]
     pairs = count_pairs(posts, rows)
-    phrases = phrases_of(posts, rows, pairs, keywords.words[number, columns], uses, keywords.name[number, columns])
+    phrases = phrases_of(posts, rows, pairs, keywords.words[number, columns], uses)
     bursts = tuple(
         Burst(phrases[place], int(uses[place]), ranked.expected[number][columns[place]])
         for place in distinct(phrases)[:KEYWORDS]

@@ -8,7 +8,7 @@ from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.vector import scramble
 from fastsum.moments.reports.profiles import rank_words
-from fastsum.moments.stream import NAMED, PLAIN, UNCLEAR, way_of
+from fastsum.moments.stream import UNCLEAR, way_of
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens
@@ -16,6 +16,8 @@ from fastsum.text.tokenizer.tokens import Tokens
 SLOTS = 1 << 15  # pairs that share one are counted together, which is rare among a few hundred posts
 WHOLE_SHARE = 0.4  # of a word's posts must have it in a phrase, for the phrase to stand in its place
 LONGEST_PHRASE = 4
+# How much a use says about the right spelling: for each of a stream's ways of writing, and lastly in CAPITALS.
+CAPITALS, STYLE_WEIGHTS = UNCLEAR + 1, np.array([1, 2, 0.1, 0.3, 0.9])
 UNNAMEABLE = m.NOT_PROSE | m.ABUSE | m.LAUGHTER | m.QUOTED
 
 
@@ -54,52 +56,42 @@ def count_pairs(posts: Posts, rows: Int64s) -> Pairs:
     return pairs
 
 
+@step
+def _grown(tokens: Tokens, pairs: Pairs, post: int, token: int, least: float) -> tuple[int, int]:
+    """A token with the neighbours that at least so many posts join to it, as (first, end)."""
+    first, end, apart = token, token + 1, m.STOP | m.FRAGMENT | m.HASHTAG
+    start, stop = tokens.firsts[post], tokens.firsts[post + 1]
+    while not tokens.marks[token] & apart and end - first < LONGEST_PHRASE:
+        back = first > start and not tokens.marks[first - 1] & apart and joined(tokens, pairs, first) >= least
+        if not back and not (end < stop and not tokens.marks[end] & apart and joined(tokens, pairs, end) >= least):
+            break
+        first, end = first - back, end + (not back)
+    return first, end
+
+
 @kernel
 def _find_phrases(
-    tokens: Tokens,
-    rows: Int64s,
-    pairs: Pairs,
-    words: Int32s,
-    uses: Float32s,
-    name: Float32s,
-    ranks: Bytes,
-    found: Int64s,
+    tokens: Tokens, rows: Int64s, pairs: Pairs, words: Int32s, uses: Float32s, ranks: Bytes, found: Int64s
 ) -> None:
-    """For each word its best use, as (merit, post, first token, end): whole, and written as usual."""
+    """For each word and style: its uses, and the post, first token and end of its longest phrase."""
     rank_words(ranks, words, True)
-    apart = m.STOP | m.FRAGMENT | m.HASHTAG
     for row in rows:
         for token in range(tokens.firsts[row], tokens.firsts[row + 1]):
             column, mark = ranks[unsigned(tokens.ids[unsigned(token)])] - 1, tokens.marks[unsigned(token)]
             if column < 0 or mark & m.STOP:
                 continue
-            first, end, least = token, token + 1, max(WHOLE_SHARE * uses[column], 2)
-            while not mark & apart and end - first < LONGEST_PHRASE:
-                if (
-                    first > tokens.firsts[row]
-                    and not tokens.marks[first - 1] & apart
-                    and joined(tokens, pairs, first) >= least
-                ):
-                    first -= 1
-                elif (
-                    end < tokens.firsts[row + 1]
-                    and not tokens.marks[end] & apart
-                    and joined(tokens, pairs, end) >= least
-                ):
-                    end += 1
-                else:
-                    break
-            way = way_of(mark)
-            merit = 4 * (end - first) + (3 if way == (NAMED if name[column] > 0.4 else PLAIN) else 0)
-            merit += (way == UNCLEAR and not mark & m.SHOUTED) + (way != UNCLEAR and not mark & m.HASHTAG)
-            best = found[column]
-            if merit > best[0]:
-                best[0], best[1], best[2], best[3] = merit, row, first, end
+            first, end = _grown(tokens, pairs, row, token, max(WHOLE_SHARE * uses[column], 2))
+            best = found[column, CAPITALS if mark & m.SHOUTED and not mark & m.HASHTAG else way_of(mark)]
+            best[0] += 1
+            if end - first > best[3] - best[2]:
+                best[1], best[2], best[3] = row, first, end
     rank_words(ranks, words, False)
 
 
-def phrases_of(posts: Posts, rows: Int64s, pairs: Pairs, words: Int32s, uses: Float32s, name: Float32s) -> list[str]:
-    """Each word as these posts write it, with the words that it mostly stands with; "" if none has it."""
-    found = np.zeros((len(words), 4), np.int64)
-    _find_phrases(posts.tokens, rows, pairs, words, uses, name, np.zeros(len(posts.vocabulary), np.uint8), found)
-    return [" ".join(posts.word(post, token) for token in range(first, end)) for _, post, first, end in found.tolist()]
+def phrases_of(posts: Posts, rows: Int64s, pairs: Pairs, words: Int32s, uses: Float32s) -> list[str]:
+    """Each word as these posts mostly write it, with the words that it mostly stands with; "" if none has it."""
+    found = np.zeros((len(words), len(STYLE_WEIGHTS), 4), np.int64)
+    _find_phrases(posts.tokens, rows, pairs, words, uses, np.zeros(len(posts.vocabulary), np.uint8), found)
+    styles = (found[..., 0] * STYLE_WEIGHTS * (found[..., 3] - found[..., 2])).argmax(1)
+    usual = found[np.arange(len(words)), styles].tolist()
+    return [" ".join(posts.word(post, token) for token in range(first, end)) for _, post, first, end in usual]

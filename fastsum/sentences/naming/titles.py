@@ -11,12 +11,14 @@ from fastsum.models.word_weights import EVENT, REPORT
 from fastsum.moments.reports.profiles import Profiles, rank_words
 from fastsum.sentences.naming.pairs import UNNAMEABLE, Pairs, joined
 from fastsum.sentences.spans import Span
-from fastsum.text.excerpts import excerpt
+from fastsum.text.cleaning import readable
+from fastsum.text.excerpts import with_signs
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens
 
 MOST_WORDS = 6
+NEGATED_WORDS = 3  # after "no" or "not", at none of which a title may begin
 FURTHER_KEYWORDS = 0.4  # of their worth counts, beside the best name and the best other word
 EVENT_CREDIT = 0.5  # for each unit of EVENT weight in its plainest word
 USED_POWER = 0.12  # of how often its rarest pair of words was used
@@ -24,6 +26,8 @@ LEAD_CREDIT = 2.2  # a title is a claim, and the first sentence is the best supp
 # What is left of a title's score: for each word; again for one that is no keyword, or shouted or a hashtag; for each
 # end that cuts a phrase; and for a single word, which is a title only if there is no other.
 PER_WORD, PER_OTHER, PER_SHOUT, PER_CUT, LONE_WORD = 0.95, 0.93, 0.88, 0.62, 0.1
+_CLOSING = re.compile(r"[^\s!?…,;:()\"“”#*/\\.]+(?:[.,:/][\dA-Z]\w*)*(?<![-'’])")
+_BETWEEN = re.compile(r"[#\"“”„«»()*\\]|(?<!\w)['‘]")
 _WORD = re.compile(r"\w+")
 
 
@@ -54,8 +58,13 @@ def _find_title(
     best, highest = (0, 0, 0), 0.0
     for number in range(len(spans)):
         post, start, stop = spans[number, 0], spans[number, 1], spans[number, 2]
+        negated = -NEGATED_WORDS - 1
         for first in range(start, stop):
-            if tokens.marks[first] & (m.STOP | UNNAMEABLE):
+            if tokens.marks[first] & m.NEGATION:
+                negated = first
+            elif tokens.marks[first] & (m.STOP | UNNAMEABLE) or (
+                first <= negated + NEGATED_WORDS and not tokens.marks[first] & m.OPENS
+            ):
                 continue
             seen, used, factor = 1, 1 << 30, 1.0 if number else LEAD_CREDIT
             total = best_name = best_other = event = 0.0
@@ -81,7 +90,9 @@ def _find_title(
                 event, written = max(event, weights[word, EVENT]), written + (mark & (m.NUMBER | m.HASHTAG) == 0)
                 score = FURTHER_KEYWORDS * total + (1 - FURTHER_KEYWORDS) * (best_name + best_other)
                 score *= factor * (1 + EVENT_CREDIT * event) * (used**USED_POWER if token > first else LONE_WORD)
-                if score > highest and written and not mark & (m.STOP | m.DANGLING):
+                if pairs.spelled[word + 1] - pairs.spelled[word] == 1 and not mark & (m.CAPITAL | m.NUMBER):
+                    continue
+                if score > highest and written and not mark & (m.STOP | m.DANGLING | m.NEGATION):
                     score *= _edge(tokens, pairs, first, first - 1, used) if first > start else 1
                     score *= _edge(tokens, pairs, token + 1, token + 1, used) if token + 1 < stop else 1
                     if score > highest:
@@ -101,8 +112,10 @@ def title_of(profiles: Profiles, number: int, spans: list[Span], pairs: Pairs, p
     if (posts.tokens.marks[first:end] & m.FRAGMENT).any():
         return _whole_words(posts, post, first, end)
     stop_words = posts.vocabulary.spell(posts.tokens.ids[first:end][posts.tokens.marks[first:end] & m.STOP != 0])
-    words = excerpt(posts, post, first, end).replace("#", "").split()
-    return _as_usual(" ".join(words[:MOST_WORDS]).strip("\"“”'‘’()*").rstrip(".!,…:;"), phrases, stop_words)
+    text, (start, last) = posts.texts.encoded(post), posts.tokens.positions[[first, end - 1]].tolist()
+    closing = _CLOSING.match(text[last:].decode(errors="ignore"))
+    words = readable(text[with_signs(text, start) : last].decode(errors="ignore") + (closing[0] if closing else ""))
+    return _as_usual(" ".join(_BETWEEN.sub(" ", words).split()[:MOST_WORDS]), phrases, stop_words)
 
 
 def _as_usual(title: str, phrases: list[str], stop_words: list[str]) -> str:
