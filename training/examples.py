@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from fastsum.job.offline import stored
 from fastsum.job.plan import plan_slices
 from fastsum.job.request import make_request
 from fastsum.kernels.fingerprints import fingerprints
-from fastsum.moments.bursts import propose
+from fastsum.moments.bursts import candidates, propose
 from fastsum.moments.bursts.candidates import Candidates
 from fastsum.moments.bursts.evidence import Surroundings
 from fastsum.moments.keywords import Counts, count_words
@@ -34,7 +35,7 @@ FORM_GRADES = {"report": 1.0, "coloured report": 0.7, "opinion": 0.12}  # a joke
 @dataclass(eq=False)
 class Example:
     recording: Recording
-    role: str  # "whole", "altered" or "live"
+    role: str  # "whole", "altered", "live" or "chance"
     stream: Stream
     candidates: Candidates
     surroundings: Surroundings
@@ -156,6 +157,16 @@ def alterations(recording: Recording) -> Iterator[Recording]:
         yield from (recording.after_quiet_talk(game, game.number) for game in recordings("baseball"))
 
 
+def _by_chance(recording: Recording) -> list[Example | None]:
+    """Its posts in random order, as the talk beside a real burst may be, which passes the test of clustering."""
+    shuffled = recording.at_random_times(min(len(recording.posts), (2000, 20_000, 6000)[recording.number % 3]), 0)
+    part = slice_of(shuffled)
+    with patch.object(candidates, "LEAST_CLUSTERING", -np.inf):
+        offline = _example(shuffled, "chance", [], part)
+        part.live, part.after = True, part.start
+        return [offline, sampled(_example(shuffled, "chance", [], part), LIVE_CANDIDATES // 4)]
+
+
 @cache
 def examples_of(recording: Recording) -> list[Example]:
     telling, part = _telling_posts(recording), slice_of(recording)
@@ -165,6 +176,7 @@ def examples_of(recording: Recording) -> list[Example]:
     if recording.kind != "cricket" or recording.number % 3 == 0:
         part.live, part.after = True, part.start
         made.append(_example(recording, "live", telling, part))
+        made += _by_chance(recording)
     return [example for example in made if example]
 
 

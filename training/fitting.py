@@ -22,7 +22,7 @@ from training.examples import LIVE_CANDIDATES, Example, graded_posts, sampled
 from training.networks import fit_network
 from training.recordings import Recording
 
-ROLE_SHARES = {"whole": 1.0, "altered": 0.5, "live": 0.4}
+ROLE_SHARES = {"whole": 1.0, "altered": 0.5, "live": 0.4, "chance": 0.2}
 # Weight decay and steps, by network.
 TRAINING = {
     "form": (1e-3, 400),
@@ -134,7 +134,9 @@ class Trial:
     @cached_property
     def at_outset(self) -> np.ndarray:
         """The few candidates from which to learn whether a collection begins with its incident or before it."""
-        return (self.example.candidates.first < OUTSET_POSTS) & (self.example.recording.events[0].kind == "incident")
+        return (self.example.candidates.first < OUTSET_POSTS) & any(
+            event.kind == "incident" for event in self.example.recording.events[:1]
+        )
 
     def moment_lesson(self) -> Lesson:
         weights = np.where(self.promising, 1, UNPROMISING_WEIGHT) * np.where(self.at_outset, OUTSET_WEIGHT, 1)
@@ -227,10 +229,12 @@ def _fit_networks(
 ) -> Model:
     model = Model({"form": form}, 0, 0)
     trials = _trials(list(map(_learned_from, examples)), model, weights_of)
-    groups = [(example.recording.kind, example.role) for example in examples]
     for name in "keyword", "passage", "screen", "moment", "importance", "repeat":
-        lessons = [getattr(trial, f"{name}_lesson")() for trial in trials]
-        model.networks[name] = _fit(name, groups, lessons, shares, seed)
+        taught = [trial for trial in trials if trial.example.role != "chance" or name in ("screen", "moment")]
+        groups = [(trial.example.recording.kind, trial.example.role) for trial in taught]
+        model.networks[name] = _fit(
+            name, groups, [getattr(trial, f"{name}_lesson")() for trial in taught], shares, seed
+        )
     return model
 
 

@@ -14,7 +14,7 @@ from fastsum.kernels.arrays import Bools
 from fastsum.methods import DETECTORS, KEYWORD_FILTER, METHODS, RANKERS, USERS_DETECTOR, USERS_RANKER, Part
 from fastsum.moments.slices import Detector, Event, Slice
 from fastsum.sentences.credits import quote
-from fastsum.sentences.labels import labels
+from fastsum.sentences.labels import label_of
 from fastsum.sentences.naming import names_of
 from fastsum.sentences.narrowing import Corpus, narrow
 from fastsum.sentences.spans import Span
@@ -119,7 +119,7 @@ class Method:
                 title=names.title,
                 keywords=tuple(burst.word for burst in names.bursts),
                 bursts=names.bursts,
-                label=scene.shared(labels).get(window.number),
+                label=label_of(window, spans[0]),
                 support=support_of(window, spans[0]),
                 sentences=tuple(islice(quotes, len(spans))),
                 more=tuple(islice(quotes, others)),

@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from fastsum.kernels.arrays import Int64s, ranges
+from fastsum.kernels.arrays import Float32s, Int64s, ranges
 from fastsum.models.network import Features, as_rows, predict
 from fastsum.moments.rates import PAST, UNSEEN
 from fastsum.moments.reports.form import describe_form, grade
 from fastsum.moments.reports.profiles import BEST_POSTS
 from fastsum.sentences.profiles import profiles
-from fastsum.sentences.spans import whole_posts
-from fastsum.sentences.windows import Scene
+from fastsum.sentences.spans import Span, whole_posts
+from fastsum.sentences.windows import Scene, Window
 
 FEWEST_POSTS = 2
 LEAST_SHARE = 0.2  # of the rise in all the terms together
+LEAST_GRADE = 0.35  # of the posts that name it, whatever else the model sees: calls and questions get less
+# A kind that has not risen so much against the posts just before gives way to one that has, as a penalty to its goal.
+FRESH_LIFT, STALE = 1.5, 0.5
 LEAST_CHANCE = 0.55
 FORM_FEATURES = ("grade", "lowest report weight", "questions", "names", "scores", "tokens")
 
@@ -30,6 +33,8 @@ def describe_labels(scene: Scene) -> tuple[Int64s, Int64s, Features]:
 
     now, past = uses(focus.first, focus.end), np.minimum(focus.first, PAST)
     usual = (uses(focus.first - past, focus.first) + UNSEEN) / (past + size)[:, None]
+    recent = np.minimum(focus.first, size)
+    lately = (uses(focus.first - recent, focus.first) + UNSEEN) / (recent + 1)[:, None]
     surplus = np.maximum(now - usual * size[:, None], 0)
     moment, kind = np.nonzero((now >= FEWEST_POSTS) & (surplus > LEAST_SHARE * surplus.sum(1, keepdims=True)))
     named = np.where(shortlists.best >= 0, posts.kinds[shortlists.best], -1)[moment] == kind[:, None]
@@ -42,6 +47,7 @@ def describe_labels(scene: Scene) -> tuple[Int64s, Int64s, Features]:
         "posts": np.log(now),
         "share": np.log(now / size[moment]),
         "lift": np.log(now / size[moment] / usual[moment, kind]),
+        "recent lift": np.log(now / size[moment] / lately[moment, kind]).clip(max=2) - np.log(FRESH_LIFT),
         "usual share": np.log(usual[moment, kind]),
         "share of the surplus": own / surplus.sum(1)[moment],
         "strength": np.log([event.strength for event in scene.events])[moment],
@@ -51,11 +57,23 @@ def describe_labels(scene: Scene) -> tuple[Int64s, Int64s, Features]:
     return moment, kind, features
 
 
-def labels(scene: Scene) -> dict[int, str]:
-    """By the moments' numbers."""
-    if not (kinds := scene.posts.lexicon.kinds):
-        return {}
+def _chances(scene: Scene) -> Float32s:
+    """For each moment and kind."""
     moment, kind, features = describe_labels(scene)
     chance = predict(scene.shared(profiles).stream.model.networks["label"], as_rows(features))
-    # A moment's likeliest kind is written last.
-    return {moment.item(one): kinds[kind[one]] for one in chance.argsort(kind="stable") if chance[one] > LEAST_CHANCE}
+    chance *= (chance > LEAST_CHANCE) & (features["grade"] > LEAST_GRADE)
+    table = np.zeros((len(scene.events), len(scene.posts.lexicon.kinds)), np.float32)
+    table[moment, kind] = chance * np.where(features["recent lift"] > 0, 1, STALE)
+    return table
+
+
+def label_of(window: Window, lead: Span) -> str | None:
+    posts = window.scene.posts
+    if not posts.lexicon.kinds:
+        return None
+    chances, named = window.scene.shared(_chances)[window.number], posts.kinds[lead.post]
+    if not chances.any():
+        return None
+    label = posts.lexicon.kinds[chances.argmax()]
+    # The first sentence may know better, as when it has a "disallowed goal" where most posts have a "goal".
+    return posts.lexicon.kinds[named] if named >= 0 and label in posts.lexicon.kinds[named] else label

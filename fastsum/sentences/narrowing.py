@@ -14,7 +14,7 @@ from fastsum.sentences.windows import Scene
 from fastsum.text.tokenizer.marks import ABUSE, ASKS, FOREIGN, NO_CONTENT
 
 UNTELLING = NO_CONTENT | FOREIGN | ABUSE
-NEUTRAL = 0.5  # the grade above which a post is more likely a report than not
+NEUTRAL = 0.3  # the grade of a bare statement, such as a score; remarks get less
 FEWEST_REPORTS = 3  # with fewer, a neutral tone would leave a moment untold
 
 

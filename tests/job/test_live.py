@@ -69,7 +69,8 @@ def test_late_posts_count_and_keep_their_own_times(small):
     assert score(moments, small).told["goal"] == (3, 3)
     assert "late" not in follower.summary().counts.dropped
     times = dict(zip(map(str, small.posts["id"].to_pylist()), small.posts["created_at"].to_pylist(), strict=True))
-    assert all(sentence.time == times[sentence.id] for moment in moments for sentence in moment.sentences)
+    own = [sentence for moment in moments for sentence in moment.sentences if sentence.id]  # a repost has none
+    assert [sentence.time for sentence in own] == [times[sentence.id] for sentence in own] != []
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_nothing_stood_out_only_of_posts_that_could_be_used():
     [
         (
             lambda n, text: text if n < 30 else None,
-            "Too few posts were left to find moments in, 30 of 3,000 (left out: ",
+            " of 3,000 (left out: 2,970 without text",
         ),
         (lambda n, text: text if n % 3 == 0 else None, "posts that could be used (left out: 2,000 "),
     ],

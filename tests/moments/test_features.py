@@ -43,7 +43,7 @@ def naive_excess(count, exposure, before, exposure_before):
 
 def test_excess(random):
     for values in random.uniform(0.5, 50, (50, 4)):
-        assert excess(*values) == pytest.approx(naive_excess(*values))
+        assert excess.py_func(*values) == pytest.approx(naive_excess(*values))
 
 
 def test_the_index_has_each_content_word_once_a_post(said, stream):
@@ -122,8 +122,9 @@ def test_keyword_counts(said, stream, random):
 
 def test_words_are_clustered_until_the_posts_are_shuffled(stream, random):
     shuffled = Stream(stream.posts, random.permutation(POSTS))
-    everywhere = np.array([POSTS // 2]), np.array([POSTS])
-    assert (chance.is_clustered(stream, *everywhere), chance.is_clustered(shuffled, *everywhere)) == (True, False)
+    everywhere = np.array([POSTS // 2], np.int32), np.array([POSTS])
+    real, by_chance = (chance.clustering(posts, *everywhere)[0, 0] for posts in (stream, shuffled))
+    assert real > chance.LEAST_CLUSTERING > abs(by_chance)
 
 
 def test_the_network(random):

@@ -30,6 +30,7 @@ from fastsum.threads import Ahead
 
 STEP = 5 * SECOND  # of the stream's time, between two looks for moments
 SAME_MOMENT = 45 * SECOND  # two reports this close may be of one event
+MAIN_KEYWORDS = 3  # which they are, if they share a word of these
 REMEMBERED = 64  # reports, setbacks of the clock, and arrivals
 BATCHES_AHEAD = 4
 MOST_WAITING = 200_000  # posts gathered into one step while more are ready
@@ -148,12 +149,12 @@ class Follower:
         self._done_in_silence = max(after, _last_step(until))
 
     def _report(self, moment: Moment, now: int, *, early: bool) -> Iterator[Moment]:
-        """The moment at its posts' own times, unless a silence or posts that came twice have reported it already."""
+        """The moment at its posts' own times, unless it has just been reported in other words, or by a silence."""
         began = from_datetime(moment.time)
         shift = next((shift for since, shift in reversed(self._shifts) if since <= began), 0)
         time, start, end = (to_datetime(from_datetime(t) - shift) for t in (moment.time, moment.start, moment.end))
         for other, its_shift, was_early in self._reports:
-            is_repeat = was_early if its_shift == shift else not set(other.keywords).isdisjoint(moment.keywords[:1])
+            is_repeat = (was_early and its_shift == shift) or not _main_words(other).isdisjoint(_main_words(moment))
             if is_repeat and abs(from_datetime(other.time) - from_datetime(time)) <= SAME_MOMENT:
                 return
         moment = replace(moment, time=time, start=start, end=end, reported=to_datetime(now - shift))
@@ -180,6 +181,10 @@ class _Pace:
         if (silence := time.monotonic() - wall) < arrivals.SILENCE_SECONDS + usual:
             return 0
         return int(silence * max((now - then) / (wall - wall_then + arrivals.SILENCE_SECONDS), SECOND))
+
+
+def _main_words(moment: Moment) -> set[str]:
+    return set(" ".join(moment.keywords[:MAIN_KEYWORDS]).casefold().split())
 
 
 def _last_step(closed: int) -> int:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.clock import SECOND
-from fastsum.kernels.arrays import Float32s, Int32s, Int64s
+from fastsum.kernels.arrays import Float32s, Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
-from fastsum.moments.bursts.chance import SURE_SCORE, is_clustered
+from fastsum.moments.bursts.chance import LEAST_CLUSTERING, SURE_SCORE, clustering
 from fastsum.moments.bursts.runs import Runs
 from fastsum.moments.keywords import Focus
 from fastsum.moments.stream import EVERY_POST, Index, Stream
@@ -37,6 +37,7 @@ class Candidates(NamedTuple):
     score: Float32s
     second_score: Float32s  # of the strongest run that joined it
     sure: Int64s  # live: the time at which it is weighed
+    clustering: Float64s  # just before it, and from its start
 
 
 class _Groups(NamedTuple):
@@ -119,13 +120,14 @@ def find_candidates(stream: Stream, runs: Runs, live: tuple[int, int] | None) ->
 
     chosen = groups.run[:count]
     horizon = stream.time.searchsorted(steps[chosen]) if live else np.full(count, len(stream))
-    real = is_clustered(stream, places[runs.first[chosen]], horizon) | (
-        runs.score[chosen] * by_word[chosen] > SURE_SCORE
-    )
+    clustered = clustering(stream, places[runs.first[chosen]], horizon)
+    real = (clustered[0] > LEAST_CLUSTERING) | (runs.score[chosen] * by_word[chosen] > SURE_SCORE)
     chosen, horizon, second_score = chosen[real], horizon[real], groups.second_score[:count][real]
     first, second, last = places[[runs.first[chosen], runs.first[chosen] + 1, runs.last[chosen]]].astype(np.int64)
     length = np.clip((last - first + 1) * TOLD_FROM, FEWEST_POSTS, MOST_POSTS).astype(np.int64)
     start = np.maximum(first - np.where(by_word[chosen], LEAD, VOLUME_LEAD), 0)
     focus = Focus(runs.word[chosen].astype(np.int64), start, np.minimum(first + length, horizon), horizon)
     uses = (runs.last[chosen] - runs.first[chosen] + 1).astype(np.int64)
-    return Candidates(focus, first, second, last, uses, runs.score[chosen], second_score, steps[chosen])
+    return Candidates(
+        focus, first, second, last, uses, runs.score[chosen], second_score, steps[chosen], clustered[1:, real].T
+    )

@@ -8,14 +8,14 @@ import math
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Float64s, Int32s, Int64s
+from fastsum.kernels.arrays import Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.moments.rates import PAST
 from fastsum.moments.stream import EVERY_POST, Index, Stream
 
 SOON = 12  # places
 RARE = 0.3  # uses, added to those expected so that one chance repeat of a rare word counts for little
-BEFORE, AFTER = 2000, 1000  # places around a run, in which the test is made
+WIDE, NEAR = (-2000, 1000), ((-400, 0), (0, 100))  # places around a run: for the test, and for the model to weigh
 # Real posts in random order stay below these: a number of standard errors, and a run's score.
 LEAST_CLUSTERING, SURE_SCORE = 4.6, 18
 
@@ -36,10 +36,13 @@ def _add_surplus(index: Index, surplus: Float64s) -> None:
             surplus[unsigned(place)] += (use - first - expected) / math.sqrt(expected + np.float32(RARE))
 
 
-def is_clustered(stream: Stream, places: Int32s, horizons: Int64s) -> Bools:
-    """Whether words come in clusters around each place, going by the posts before its horizon."""
+def clustering(stream: Stream, places: Int32s, horizons: Int64s) -> Float64s:
+    """How clustered words are around each place, in standard errors: a row for WIDE, and one for each of NEAR.
+
+    Only the posts before a place's horizon count.
+    """
     surplus = np.zeros(len(stream) + 1)
     _add_surplus(stream.index, surplus[1:])
     total, squares = np.cumsum(surplus), np.cumsum(surplus**2)
-    first, end = np.maximum(places - BEFORE, 0), np.minimum(places + AFTER, horizons)
-    return total[end] - total[first] > LEAST_CLUSTERING * np.sqrt(squares[end] - squares[first] + 1)
+    first, end = np.clip(np.transpose([WIDE, *NEAR])[..., None] + places, 0, horizons)
+    return (total[end] - total[first]) / np.sqrt(squares[end] - squares[first] + 1)

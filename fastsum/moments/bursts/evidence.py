@@ -25,6 +25,7 @@ TRAITS = ("short", "shouts", "questions", "reports", "event words", "plain event
 SHORT_TOKENS = 3
 PRIOR_POSTS = 5  # of the usual kind, added to the opening ones
 MOST_LOG_PACE = 4
+CLUSTERING = 0, 3  # standard errors: more would tell recordings apart, and not moments
 SCORE_STEPS = 16  # a score is kept in a byte, as so many times its logarithm
 
 
@@ -78,6 +79,8 @@ def survey(stream: Stream, elapsed: Float64s, runs: Runs, candidates: Candidates
         "span": np.log(span),
         "past": np.log(np.minimum(first, 1000) + 5),
         "known ahead": np.log(np.minimum(horizon - first, 400)),
+        "clustering before": candidates.clustering[:, 0].clip(*CLUSTERING),
+        "clustering from its start": candidates.clustering[:, 1].clip(*CLUSTERING),
         "live": candidates.sure != 0,
         "pace of the run": pace(first, candidates.last + 1) - pace(np.maximum(first - 3 * span, 0), first),
         **{f"pace {a} to {b}": row for (a, b), row in zip(PACE_SPANS, pace(*around(PACE_SPANS)), strict=True)},

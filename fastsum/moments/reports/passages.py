@@ -23,10 +23,11 @@ MOST_SENTENCES, MOST_TOKENS = 3, 40
 EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a passage
 # A passage begins and ends with a sentence that has a keyword of this share of the best one's worth, or an event word.
 STRONG_SHARE, PLAIN_EVENT = 0.1, 0.4
+HASHTAGS_A_UNIT = 3
 FAR_APART = 12  # tokens
 # An editor's choices, which the labels cannot teach, since a joke or a ramble that names the event scores as well as a
-# report: how much reading well counts beside saying the right things, and what is left for each further sentence.
-GRADE_POWER, PER_SENTENCE = 0.6, 0.85
+# report: how much reading well counts beside saying the right things, and what is left for each unit of clutter.
+GRADE_POWER, PER_CLUTTER = 0.6, 0.85
 
 # The columns of a passage: its place; its post's among the moment's best; a bit for each keyword that it holds; its
 # other words; a bit for each content word, by its hash; the tokens from its best name to its best event word; and the
@@ -37,6 +38,7 @@ MOMENT, POST, FIRST, END, POST_RANK, KEYWORDS, OTHER_WORDS, WORDING, APART, ECHO
 class Passages(NamedTuple):
     table: Int64s  # the columns above, by MOMENT
     holds: Bools  # for each of its moment's keywords
+    clutter: Float32s  # a unit for each further sentence, for being all in capitals, and for every few hashtags
     features: Features
 
     @property
@@ -190,10 +192,11 @@ def find_passages(profiles: Profiles) -> Passages:
         "sentences": np.maximum(form["sentences"], 1),
         **{kind: form[kind] for kind in ("names", "numbers", "scores")},
     }
-    return Passages(table, holds, features)
+    clutter = features["sentences"] - 1 + form["share of shouts"] + form["hashtags"] / HASHTAGS_A_UNIT
+    return Passages(table, holds, clutter, features)
 
 
 def score_passages(profiles: Profiles, passages: Passages) -> Float32s:
     """The chance that each tells what happened, lowered unless it reads like a report."""
     tells = predict(profiles.stream.model.networks["passage"], as_rows(passages.features))
-    return tells * passages.features["grade"] ** GRADE_POWER * PER_SENTENCE ** (passages.features["sentences"] - 1)
+    return tells * passages.features["grade"] ** GRADE_POWER * PER_CLUTTER**passages.clutter

@@ -18,6 +18,7 @@ NAME_SHARE = 0.4  # of its uses have a capital
 COMMON_NOUN = 0.4  # a use in lower case counts for so much of a use as a name
 # Of the first name's weight, from which a title has a second name ("Harbour – Ridge"), or a common noun ("Orlo flood").
 SECOND_NAME, DESCRIPTION = 0.7, 0.13
+PLAIN_NAME = 0.08  # of a hashtag's weight, from which a name takes its place
 NOUN_SHARE = 0.12  # of the posts have a common noun that says what they are about
 LONGEST_CODE = 4  # letters, such as a team's
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]|\d)")
@@ -64,10 +65,12 @@ def _title(phrases: list[str], topic: Counter[str]) -> str | None:
     if not phrases:
         return None
     first, *others = [phrase for phrase in phrases if phrase.startswith("#") or not phrase.islower()] or phrases[:1]
+    if _spelled_out(first).startswith("#") and others and topic[others[0]] >= PLAIN_NAME * topic[first]:
+        first, *others = others
     title = _spelled_out(first)
     if " " in title or title.startswith("#"):
         return title
-    noun = next((phrase for phrase in phrases if phrase != first and phrase not in others), None)
+    noun = next((phrase for phrase in phrases if phrase.islower() and phrase[0] != "#" and phrase != first), None)
     if noun and topic[noun] >= max([DESCRIPTION * topic[first], *(COMMON_NOUN * topic[name] for name in others)]):
         return f"{title} {noun}"
     if others and topic[others[0]] >= SECOND_NAME * topic[first] and _spelled_out(others[0]).isalpha():
