@@ -1,5 +1,6 @@
 """Threads, with a bound on the work in flight. Kernels and Arrow release the GIL, so these run side by side."""
 
+import functools
 import os
 import sys
 import threading
@@ -7,11 +8,22 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_THREADS = 8  # each holds a slice in memory, and the Python between kernels runs on one at a time
+
+
+if TYPE_CHECKING or sys.version_info >= (3, 12):
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property(functools.cached_property):  # noqa: N801
+        """Without the lock that all instances share in Python 3.11, which lets only one thread tokenize at a time."""
+
+        def __get__(self, instance, owner=None):
+            return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))
 
 
 def default_threads() -> int:

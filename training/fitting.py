@@ -10,7 +10,7 @@ import numpy as np
 from fastsum.evaluate.timed import f_measure
 from fastsum.models import Model
 from fastsum.models.network import Network, as_rows
-from fastsum.moments.bursts import confidence, judge, screen
+from fastsum.moments.bursts import confidence, judge, screen, with_details
 from fastsum.moments.bursts.choice import PAIR_FEATURES, REACH, choose, describe_pairs, gists_of
 from fastsum.moments.bursts.closer_look import describe_reports, profiles_of
 from fastsum.moments.bursts.evidence import describe
@@ -28,7 +28,7 @@ TRAINING = {
     "form": (1e-3, 400),
     "keyword": (1e-4, 1200),
     "passage": (1e-4, 1200),
-    "screen": (8e-3, 400),
+    "screen": (3e-3, 600),
     "moment": (8e-3, 800),
     "importance": (1e-3, 500),
     "repeat": (5e-5, 1200),
@@ -62,8 +62,7 @@ class Trial:
 
     @cached_property
     def profiles(self):
-        focus = self.example.candidates.focus
-        return profiles_of(self.example.stream, focus, self.keywords, np.ones(len(focus.first), bool))
+        return profiles_of(self.example.stream, self.example.candidates.focus, self.keywords)
 
     @cached_property
     def passages(self):
@@ -88,11 +87,11 @@ class Trial:
 
     @cached_property
     def rows(self) -> np.ndarray:
-        return as_rows(describe(self.example.stream, self.example.candidates, self.example.surroundings, self.keywords))
+        return as_rows(describe(self.example.stream, self.example.candidates, self.example.surroundings))
 
     @cached_property
     def promising(self) -> np.ndarray:
-        return screen(self.example.stream, self.rows, self.keywords)
+        return screen(self.example.stream, self.rows)
 
     @cached_property
     def reports(self):
@@ -100,12 +99,12 @@ class Trial:
 
     @cached_property
     def closer_rows(self) -> np.ndarray:
-        return np.hstack([self.rows, as_rows(self.reports.features)])
+        return with_details(self.rows, self.example.candidates, self.keywords, self.reports)
 
     @cached_property
     def judged(self):
         stream, candidates = self.example.stream, self.example.candidates
-        value, importance = judge(stream, self.rows, self.reports)
+        value, importance = judge(stream, self.closer_rows, self.keywords, self.reports)
         value *= self.promising
         return gists_of(stream, candidates, self.keywords, self.reports, value), value, importance
 
@@ -129,7 +128,7 @@ class Trial:
 
     def screen_lesson(self) -> Lesson:
         targets = np.array([(self.value(first) + self.value(three)) / 2 for first, three in self.told])
-        return self.rows, targets, np.ones(len(targets))
+        return self.rows, targets, np.where(self.at_outset, OUTSET_WEIGHT, 1.0)
 
     @cached_property
     def at_outset(self) -> np.ndarray:

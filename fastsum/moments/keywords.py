@@ -60,15 +60,12 @@ class Keywords(NamedTuple):
 
 
 @step
-def _shortlist(index: Index, word: int, counts: Int32s, first: int, size: int, holders: int, anchored: bool) -> float:
+def _shortlist(counts: Int32s, before: float, first: int, size: int, holders: int, anchored: bool) -> float:
     """A rough worth, which decides only which words the model is asked about."""
-    start = index.starts[word]
-    now = use_at(index, start, index.starts[word + 1], first)
-    before, past = now - use_at(index, start, now, first - PAST) + UNSEEN, min(first, PAST) + PRIOR_POSTS
-    posts, held = float(counts[POSTS]), float(counts[HELD])
-    worth = math.log(math.sqrt(counts[NATIVE]) * (1 + excess(posts, size, before, past)))
+    posts, held, past = float(counts[POSTS]), float(counts[HELD]), min(first, PAST) + PRIOR_POSTS
+    worth = math.sqrt(counts[NATIVE]) * (1 + excess(posts, size, before, past))
     if anchored:
-        worth = worth / 2 + math.log1p(excess(held, holders, before + posts - held, past + size - holders))
+        worth = math.sqrt(worth) * (1 + excess(held, holders, before + posts - held, past + size - holders))
     return worth
 
 
@@ -90,9 +87,16 @@ def _measure(index: Index, word: int, first: int, end: int, horizon: int, holder
 
 @kernel
 def _count(
-    index: Index, native: Bools, focus: Focus, tally: Int32s, found: Int32s, best: Float32s, counts: Counts
+    index: Index,
+    before: Int32s,
+    native: Bools,
+    focus: Focus,
+    tally: Int32s,
+    found: Int32s,
+    best: Float32s,
+    counts: Counts,
 ) -> None:
-    """`tally` is zero, with the counts up to NATIVE for each word of the vocabulary."""
+    """`tally` is zero, with the counts up to NATIVE for each word. `found` gets each word's first entry."""
     for moment in range(len(focus.first)):
         anchor, first, end = focus.anchor[moment], focus.first[moment], focus.end[moment]
         stop, words = index.starts[anchor + 1], counts.words[moment]
@@ -103,7 +107,7 @@ def _count(
             for entry in range(index.firsts[place], index.firsts[place + 1]):
                 word = unsigned(index.entries[unsigned(entry)] >> WAY_BITS)
                 if word < unsigned(len(tally)):
-                    found[unsigned(distinct)] = word
+                    found[unsigned(distinct)] = entry
                     distinct += tally[word, POSTS] == 0
                     tally[word, POSTS] += 1
                     tally[word, HELD] += holds
@@ -112,9 +116,10 @@ def _count(
         for rank in range(WORDS):
             best[rank] = -1
         for number in range(distinct):
-            word = wide(found[number])
+            word = wide(index.entries[unsigned(found[number])] >> WAY_BITS)
             if tally[word, NATIVE] and (tally[word, POSTS] > 1 or (tally[word, HELD] and holders <= FEW_HOLDERS)):
-                worth = _shortlist(index, word, tally[word], first, end - first, holders, anchor != EVERY_POST)
+                usual = before[unsigned(index.uses[unsigned(found[number])])] + UNSEEN
+                worth = _shortlist(tally[word], usual, first, end - first, holders, anchor != EVERY_POST)
                 rank = WORDS
                 while rank > 0 and best[rank - 1] < worth:
                     rank -= 1
@@ -129,7 +134,7 @@ def _count(
                 _measure(index, word, first, end, focus.horizon[moment], holders, row)
         for number in range(distinct):
             for column in range(NATIVE + 1):
-                tally[unsigned(found[number]), column] = 0
+                tally[unsigned(index.entries[unsigned(found[number])] >> WAY_BITS), column] = 0
         counts.holders[moment] = holders
 
 
@@ -151,7 +156,9 @@ def count_words(stream: Stream, focus: Focus) -> Counts:
         np.empty(moments, np.int64),
     )
     tally, found = np.zeros((words, NATIVE + 1), np.int32), np.empty(words + 1, np.int32)
-    _count(stream.index, stream.native, focus, tally, found, np.empty(WORDS, np.float32), counts)
+    _count(stream.index, stream.before, stream.native, focus, tally, found, np.empty(WORDS, np.float32), counts)
+    if len(stream.copies) <= FLOOD_USES:
+        return counts
     later = np.minimum(focus.end + NEAR * (focus.end - focus.first), focus.horizon)
     firsts, ends = (stream.copies.searchsorted(stream.rows[places]) for places in (focus.first, later - 1))
     _count_copies(stream.copy_index, firsts, ends, counts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from time import thread_time
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from fastsum.text.language.main_language import main_language
 from fastsum.text.language.samples import language_sample
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.posts import Posts
+from fastsum.threads import cached_property
 
 
 class Event(NamedTuple):

@@ -3,7 +3,6 @@
 A post's place is its number in that sequence. The default method measures every distance in places, never in seconds.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,11 @@ from fastsum import models
 from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.models.word_weights import EVENT
+from fastsum.moments.rates import PAST
 from fastsum.text.posts import Posts
 from fastsum.text.tokenizer.marks import CAPITAL, HASHTAG, NO_CONTENT, OPENS, SHOUTED, TERM
 from fastsum.text.tokenizer.tokens import Tokens
+from fastsum.threads import cached_property
 
 EVERY_POST = 0  # in an index, this word is used at every place. Its id is the links', which are never content
 TERM_EVENT = 1.5  # the EVENT weight of the user's terms: that of the plainest learned ones, such as "wicket"
@@ -37,6 +38,7 @@ class Index(NamedTuple):
 
     firsts: Int64s  # place p has the entries from firsts[p] to firsts[p + 1]
     entries: Int32s  # a word's id, shifted left by WAY_BITS, and its way
+    uses: Int32s  # the use that each entry is
     starts: Int64s  # word w has the uses from starts[w] to starts[w + 1]
     places: Int32s  # of each use, ascending within a word
     ways: Bytes  # of each use
@@ -88,7 +90,18 @@ def _fill(tokens: Tokens, rows: Int64s, authors: Int64s, kinds: Int64s, scratch:
             word = unsigned(entries[unsigned(entry)] >> WAY_BITS)
             use = unsigned(scratch[word])
             index.places[use], index.ways[use] = place, entries[unsigned(entry)] & (1 << WAY_BITS) - 1
+            index.uses[unsigned(entry)] = use
             scratch[word] += 1
+
+
+@kernel
+def _count_before(index: Index, before: Int32s) -> None:
+    for word in range(EVERY_POST + 1, len(index.starts) - 1):
+        oldest = use = index.starts[word]
+        while use < index.starts[word + 1]:  # one of the two moves on, without a branch to mispredict
+            before[unsigned(use)] = use - oldest
+            too_old = index.places[unsigned(oldest)] < index.places[unsigned(use)] - PAST
+            oldest, use = oldest + too_old, use + 1 - too_old
 
 
 def index_of(posts: Posts, rows: Int64s) -> Index:
@@ -99,6 +112,7 @@ def index_of(posts: Posts, rows: Int64s) -> Index:
     room = int(firsts[rows + 1].sum() - firsts[rows].sum()) + 2 * len(rows) + 1
     index = Index(
         np.empty(len(rows) + 1, np.int64),
+        np.empty(room, np.int32),
         np.empty(room, np.int32),
         np.zeros(words + 1, np.int64),
         np.empty(room, np.int32),
@@ -118,10 +132,20 @@ class Stream:
         self.native: Bools = ~posts.foreign[rows]  # the others are evidence, but are never quoted
         self.index = index_of(posts, rows)
         self.copies = rows[:0] if copies is None else copies
-        self.copy_index = index_of(posts, self.copies)
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def copy_index(self) -> Index:
+        return index_of(self.posts, self.copies)
+
+    @cached_property
+    def before(self) -> Int32s:
+        """For each use of a word, its uses in the PAST."""
+        before = np.zeros(self.index.starts[-1], np.int32)
+        _count_before(self.index, before)
+        return before
 
     @cached_property
     def weighed(self) -> tuple[models.Model, Float32s]:

@@ -43,9 +43,13 @@ def byte_lengths(column: pa.Array) -> NDArray[Any]:
 
 
 def positions(data: Any, byte: str) -> Int64s:
+    """Of a byte that is rare. Searching a bitmap takes a fraction of the time that searching a mask does."""
     data = np.frombuffer(data, np.uint8)
     steps = range(0, len(data) + 1, CACHE_BYTES)
-    return np.concatenate([np.flatnonzero(data[start : start + CACHE_BYTES] == ord(byte)) + start for start in steps])
+    bits = np.concatenate([np.packbits(data[start : start + CACHE_BYTES] == ord(byte)) for start in steps])
+    holding = np.flatnonzero(bits != 0)
+    within = np.flatnonzero(np.unpackbits(bits[holding]).view(np.bool_))
+    return holding[within >> 3] << 3 | within & 7
 
 
 def count(data: Any, byte: str) -> int:

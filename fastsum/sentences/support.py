@@ -53,17 +53,19 @@ def _ranks(scene: Scene) -> Bytes:
     return np.zeros(len(scene.posts.vocabulary), np.uint8)
 
 
-def _voices(scene: Scene) -> Int64s:
-    """Who speaks in each post. All the reposts of a text are one voice; a post without an author is its own."""
-    posts = scene.posts
-    return np.where(posts.reposts, posts.fingerprint, np.where(posts.author, posts.author, np.arange(len(posts))))
-
-
 def support_of(window: Window, span: Span) -> int:
     """Among the moment's posts that were examined, its own author included."""
-    scene, number = window.scene, window.number
-    keywords, rows, voices = scene.shared(profiles).keywords, scene.rows[number], scene.shared(_voices)
+    if span not in window.supports:
+        window.supports[span] = _count(window.scene, window.number, span)
+    return window.supports[span]
+
+
+def _count(scene: Scene, number: int, span: Span) -> int:
+    keywords, rows, posts = scene.shared(profiles).keywords, scene.rows[number], scene.posts
     agrees, values = np.empty(len(rows), bool), np.zeros(MOST_WORDS + 1, np.float32)
     own = keywords.words[number], keywords.worth[number]
     _agree(scene.posts.tokens, span.first, span.end, *own, rows, scene.shared(_ranks), values, agrees)
-    return len({voices.item(span.post), *voices[rows[agrees]].tolist()})
+    # All the reposts of a text are one voice, and a post without an author is its own.
+    rows = np.append(rows[agrees], span.post)
+    authors = posts.author[rows]
+    return len(set(np.where(posts.reposts[rows], posts.fingerprint[rows], np.where(authors, authors, rows)).tolist()))

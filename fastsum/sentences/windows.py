@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeVar
 
 import Stemmer
@@ -19,8 +18,9 @@ from fastsum.text.language.detectors import LanguageDetector
 from fastsum.text.language.main_language import prose_of
 from fastsum.text.language.marking import NO_LANGUAGE, SHOUT_WORDS
 from fastsum.text.posts import Posts
-from fastsum.text.suspects import describes_suspect
+from fastsum.text.suspects import describes_suspect, may_describe_suspect
 from fastsum.text.tokenizer import marks
+from fastsum.threads import cached_property
 
 Result = TypeVar("Result")
 MOST_REJECTS = 300  # sentences in other languages, before a moment is given up
@@ -73,6 +73,7 @@ class Window:
     number: int  # its place in `scene.events`
     rows: Int64s  # its posts
     wanted: int  # sentences
+    supports: dict[Span, int] = field(default_factory=dict)  # those counted so far
     _texts: dict[Span, str] = field(default_factory=dict)
 
     @property
@@ -104,7 +105,10 @@ class Window:
 
     def describes_suspect(self, span: Span) -> bool:
         """Whether it holds a slur, or gives a suspect's race, nationality or religion."""
-        return describes_suspect(self.words(span), self.scene.posts.tokens.marks[span.first : span.end].tolist())
+        tokens = self.scene.posts.tokens
+        if not may_describe_suspect(tokens.post_marks.item(span.post)):
+            return False
+        return describes_suspect(self.words(span), tokens.marks[span.first : span.end].tolist())
 
     def in_language(self, span: Span) -> bool:
         """Stop words settle plain cases, a shout is kept, and the detector is asked about the rest."""

@@ -10,6 +10,7 @@ from fastsum.kernels.strings import Strings, locate
 from fastsum.languages import Language
 from fastsum.text.language.marking import STOP_IN, Marker, language_set
 from fastsum.text.phrases import NO_MATCH, Phrases
+from fastsum.text.suspects import ACCUSING_KINDS
 from fastsum.text.terms import Terms
 from fastsum.text.tokenizer import marks
 from fastsum.text.tokenizer.tokens import Tokens, tokenize, word_ids
@@ -43,6 +44,7 @@ class Lexicon:
         for name, trait in TRAIT_LISTS.items():
             self._mark(word_ids(word_list(name), words), trait)
         self._mark(word_ids(sections("negations")["before"], words), marks.NEGATION)
+        self._mark(word_ids(" ".join(sections("suspects")[kind] for kind in ACCUSING_KINDS), words), marks.ACCUSING)
         stop_words = self._by_language("stop-words")
         self.languages_with_lists = frozenset(stop_words)
         self._sets = np.zeros((len(words), 2), np.int64)

@@ -1,7 +1,5 @@
 """The posts of some minutes, tokenized, in an order that depends on their content alone."""
 
-from functools import cached_property
-
 import numpy as np
 
 from fastsum.kernels.arrays import Bools, Bytes, Int64s
@@ -17,6 +15,7 @@ from fastsum.text.language.samples import labels_of, texts_of
 from fastsum.text.lexicon import Lexicon
 from fastsum.text.noise.copies import find_copies
 from fastsum.text.showing import word_at
+from fastsum.threads import cached_property
 
 
 def _author_hashes(selections: list[Selection]) -> Int64s:

@@ -5,11 +5,13 @@ Such descriptions spread fast in a crisis, are often wrong, and put innocent peo
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
-from fastsum.text.tokenizer.marks import ORIGIN, SLUR
+from fastsum.text.tokenizer.marks import ACCUSING, ORIGIN, SLUR
 from fastsum.text.word_lists import sections
 
 REACH = 6  # words between an origin and the accused: "the suspect is said to be a Saudi"
+ACCUSING_KINDS = ("accused", "looks", "pursuit")
 
 
 @cache
@@ -17,8 +19,13 @@ def _words(kind: str) -> frozenset[str]:
     return frozenset(sections("suspects")[kind].split())
 
 
+def may_describe_suspect(post_marks: Any) -> Any:
+    """A quick test, for the marks of one post or of many."""
+    return (post_marks & SLUR != 0) | (post_marks & (ORIGIN | ACCUSING) == ORIGIN | ACCUSING)
+
+
 def describes_suspect(words: Sequence[str], marks: Sequence[int]) -> bool:
-    """For a sentence's tokens. Only one with a token marked SLUR or ORIGIN can.
+    """For a sentence's tokens.
 
     The origin must stand near a word for someone accused ("Saudi suspect"), beside one for looks ("dark-skinned"), or
     before one for a person in a sentence about a pursuit ("police are looking for a black man").

@@ -10,7 +10,7 @@ from fastsum.models.network import as_rows, predict
 from fastsum.moments.bursts.candidates import Candidates, find_candidates
 from fastsum.moments.bursts.choice import REACH, Gists, choose, gists_of
 from fastsum.moments.bursts.closer_look import Reports, look_closer
-from fastsum.moments.bursts.evidence import Surroundings, describe, survey
+from fastsum.moments.bursts.evidence import Surroundings, describe, describe_keywords, survey
 from fastsum.moments.bursts.runs import elapsed_times, find_runs
 from fastsum.moments.keywords import Keywords, find_keywords
 from fastsum.moments.slices import Event, Slice
@@ -18,7 +18,7 @@ from fastsum.moments.stream import Stream
 from fastsum.settings import Settings
 
 FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
-LEAST_PROMISE = 0.07  # the value, at first sight, below which a candidate is hardly ever chosen
+LEAST_PROMISE = 0.09  # the value, at first sight, from which a candidate gets a closer look
 DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
 STRONGEST = 10
 
@@ -42,17 +42,20 @@ def propose(part: Slice) -> tuple[Stream, Candidates, Surroundings] | None:
     return (stream, candidates, survey(stream, elapsed, runs, candidates)) if len(candidates.first) else None
 
 
-def screen(stream: Stream, rows: Float32s, keywords: Keywords) -> Bools:
+def screen(stream: Stream, rows: Float32s) -> Bools:
     """Of candidates with these features, those that are worth a closer look."""
-    flood = (keywords.flood & keywords.features["anchor"]).any(1)
-    return (predict(stream.model.networks["screen"], rows) > LEAST_PROMISE) & ~flood
+    return predict(stream.model.networks["screen"], rows) > LEAST_PROMISE
 
 
-def judge(stream: Stream, rows: Float32s, reports: Reports) -> tuple[Float32s, Float32s]:
-    """The value of telling each candidate, and how much it would matter to an editor."""
-    rows = np.hstack([rows, as_rows(reports.features)])
+def with_details(rows: Float32s, candidates: Candidates, keywords: Keywords, reports: Reports) -> Float32s:
+    return np.hstack([rows, as_rows(describe_keywords(candidates, keywords) | reports.features)])
+
+
+def judge(stream: Stream, rows: Float32s, keywords: Keywords, reports: Reports) -> tuple[Float32s, Float32s]:
+    """From features with their details: the value of telling each candidate, and how much it matters to an editor."""
     value, importance = (predict(stream.model.networks[name], rows) for name in ("moment", "importance"))
-    return value * (reports.lead != 0), importance
+    flood = (keywords.flood & keywords.features["anchor"]).any(1)
+    return value * ((reports.lead != 0) & ~flood), importance
 
 
 def confidence(value: Float32s) -> float:
@@ -64,10 +67,13 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     if not (proposal := propose(part)):
         return
     stream, candidates, surroundings = proposal
+    rows = as_rows(describe(stream, candidates, surroundings))
+    if not len(promising := np.flatnonzero(screen(stream, rows))):
+        return
+    candidates = candidates.take(promising)
     keywords = find_keywords(stream, candidates.focus)
-    rows = as_rows(describe(stream, candidates, surroundings, keywords))
-    reports = look_closer(stream, candidates.focus, keywords, screen(stream, rows, keywords))
-    value, importance = judge(stream, rows, reports)
+    reports = look_closer(stream, candidates.focus, keywords)
+    value, importance = judge(stream, with_details(rows[promising], candidates, keywords, reports), keywords, reports)
     model, gists, steps = stream.model, gists_of(stream, candidates, keywords, reports, value), candidates.sure
     threshold = _scaled(
         model.live_threshold if part.live else model.threshold * confidence(value), settings.sensitivity

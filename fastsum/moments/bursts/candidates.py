@@ -12,7 +12,7 @@ from fastsum.moments.bursts.runs import Runs
 from fastsum.moments.keywords import Focus
 from fastsum.moments.stream import EVERY_POST, Index, Stream
 
-POSTS_PER_CANDIDATE, FEWEST_CANDIDATES = 70, 150  # the weakest runs beyond these are not worth weighing
+POSTS_PER_CANDIDATE, FEWEST_CANDIDATES = 110, 150  # the weakest runs beyond these are not worth weighing
 VOLUME_PRIORITY = 3  # a run of posts scores less than a run of a word that is as telling
 # Two runs begin together if their first places are within so many places, or this share of the shorter.
 TOGETHER, TOGETHER_SHARE = 8, 0.3
@@ -38,6 +38,9 @@ class Candidates(NamedTuple):
     second_score: Float32s  # of the strongest run that joined it
     sure: Int64s  # live: the time at which it is weighed
     clustering: Float64s  # just before it, and from its start
+
+    def take(self, rows: Int64s) -> "Candidates":
+        return Candidates._make([self.focus.take(rows), *(column[rows] for column in self[1:])])
 
 
 class _Groups(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsum.kernels.arrays import Bools, Float32s, Int64s, ranges
+from fastsum.kernels.arrays import Float32s, Int64s, ranges
 from fastsum.models.network import Features
 from fastsum.moments.keywords import Focus, Keywords
 from fastsum.moments.reports.passages import MOMENT, POST_RANK, WORDING, Passages, find_passages, score_passages
@@ -20,10 +20,9 @@ class Reports(NamedTuple):
     lead: Int64s  # the WORDING of each candidate's best passage, or 0
 
 
-def profiles_of(stream: Stream, focus: Focus, keywords: Keywords, wanted: Bools) -> Profiles:
-    """The candidates that are not wanted get no posts."""
+def profiles_of(stream: Stream, focus: Focus, keywords: Keywords) -> Profiles:
     quotable = np.flatnonzero(stream.native)
-    firsts, ends = quotable.searchsorted([focus.first, focus.end]) * wanted
+    firsts, ends = quotable.searchsorted([focus.first, focus.end])
     return profile(stream, focus, keywords, stream.rows[quotable[ranges(firsts, ends)]], ends - firsts)
 
 
@@ -48,7 +47,7 @@ def describe_reports(profiles: Profiles, passages: Passages, scores: Float32s) -
     return Reports(features, of_lead(passages.table[:, WORDING]))
 
 
-def look_closer(stream: Stream, focus: Focus, keywords: Keywords, wanted: Bools) -> Reports:
-    profiles = profiles_of(stream, focus, keywords, wanted)
+def look_closer(stream: Stream, focus: Focus, keywords: Keywords) -> Reports:
+    profiles = profiles_of(stream, focus, keywords)
     passages = find_passages(profiles)
     return describe_reports(profiles, passages, score_passages(profiles, passages))

@@ -111,7 +111,8 @@ def _add_up_traits(tokens: Tokens, rows: Int64s, weights: Float32s, totals: Floa
         after[4], after[5] = before[4] + event, before[5] + event**3
 
 
-def describe(stream: Stream, candidates: Candidates, surroundings: Surroundings, keywords: Keywords) -> Features:
+def describe(stream: Stream, candidates: Candidates, surroundings: Surroundings) -> Features:
+    """What is known at first sight."""
     totals = np.zeros((len(stream) + 1, len(TRAITS)))
     _add_up_traits(stream.posts.tokens, stream.rows, stream.weights, totals)
     start, end = surroundings.usual
@@ -121,10 +122,13 @@ def describe(stream: Stream, candidates: Candidates, surroundings: Surroundings,
     for name, (start, end) in spans.items():
         mean = (totals[end] - totals[start] + PRIOR_POSTS * usual) / (end - start + PRIOR_POSTS)[:, None]
         features |= {f"{name} {trait}": column for trait, column in zip(TRAITS, (mean - usual).T, strict=True)}
+    return features
 
+
+def describe_keywords(candidates: Candidates, keywords: Keywords) -> Features:
     worth, words = keywords.worth, keywords.features
     ranked, emphasis = np.log(np.sort(worth, axis=1) + 0.01), worth**2 / ((worth**2).sum(1, keepdims=True) + 1e-9)
-    features |= {f"keyword {rank}": ranked[:, -rank] for rank in (1, 2, 3, 6)}
+    features: Features = {f"keyword {rank}": ranked[:, -rank] for rank in (1, 2, 3, 6)}
     features |= {
         "holders": np.log(keywords.counts.holders / (candidates.focus.end - candidates.focus.first)),
         "best name": np.log((worth * keywords.name).max(1) + 0.01),

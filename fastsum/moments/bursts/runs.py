@@ -25,6 +25,15 @@ POSTS_BEFORE, LEAST_POSTS_BEFORE = 3, 60  # the pace of a run of posts is compar
 GAP_POSTS, GAP_RATIO = 30, 8  # a wait counts as at most so many times the mean of so many before: it may be an outage
 
 
+def _least_lift(uses: float) -> float:
+    """Below which so many uses score too little, even if the word's usual share were known exactly."""
+    lifts = np.arange(LEAST_LIFT, 30, 0.125)
+    return float(lifts[max(np.argmax(uses * (np.log(lifts) - 1 + 1 / lifts) > LEAST_WORD_SCORE) - 1, 0)])
+
+
+_LEAST_LIFTS = np.array([_least_lift(uses - 0.5) for uses in WORD_RUNS])
+
+
 class Runs(NamedTuple):
     """For each use that ends a run, the best such run."""
 
@@ -60,69 +69,77 @@ def elapsed_times(time: Int64s, stands_for: Float64s) -> Float64s:
 
 
 @kernel
-def _find(index: Index, elapsed: Float64s, before: Int32s, runs: Runs) -> int:
-    places, count = index.places, 0
-    for last in range(index.starts[EVERY_POST + 1]):
+def _find_post_runs(elapsed: Float64s, runs: Runs) -> int:
+    count = 0
+    for last in range(len(elapsed) - 1):
         best, best_first = LEAST_POST_SCORE, wide(-1)
         for posts in POST_RUNS:
             first = last - posts + 1
             earlier = min(max(POSTS_BEFORE * posts, LEAST_POSTS_BEFORE), first)
             if earlier < 2:
                 break
-            took, took_before = (
-                elapsed[last + 1] - elapsed[first + 1],
-                elapsed[first + 1] - elapsed[first + 1 - earlier],
-            )
+            took = elapsed[unsigned(last + 1)] - elapsed[unsigned(first + 1)]
+            took_before = elapsed[unsigned(first + 1)] - elapsed[unsigned(first + 1 - earlier)]
             # Pearson's statistic bounds the score, and needs no logarithm.
             surplus = (posts - 1) * took_before - earlier * took
-            if surplus > 0 and surplus * surplus > best * (posts - 1 + earlier) * took * took_before:
+            if surplus * abs(surplus) > best * (posts - 1 + earlier) * took * took_before:
                 score = excess(posts - 1.0, took, float(earlier), took_before)
                 if score > best:
                     best, best_first = score, first
-        if best_first >= 0:
-            runs.word[count], runs.first[count], runs.last[count], runs.score[count] = (
-                EVERY_POST,
-                best_first,
-                last,
-                best,
-            )
-            count += 1
+        runs.word[count], runs.first[count], runs.last[count], runs.score[count] = EVERY_POST, best_first, last, best
+        count += best_first >= 0
+    return count
 
-    for word in range(EVERY_POST + 1, len(index.starts) - 1):
-        start = oldest = index.starts[word]
-        for last in range(start, index.starts[word + 1]):
-            while places[unsigned(oldest)] < places[unsigned(last)] - PAST:
-                oldest += 1
-            before[unsigned(last)] = last - oldest
-            best, best_first = LEAST_WORD_SCORE, wide(-1)
-            for uses in WORD_RUNS:
-                first = last - uses + 1
-                if first < start:
-                    break
-                place = wide(places[unsigned(first)])
-                span, past = places[unsigned(last)] - place + 1, min(place, PAST) + 1
-                if span > LONGEST_RUN:
-                    break
-                usual = before[unsigned(first)] + UNSEEN
-                if uses * past < LEAST_LIFT * usual * span:
-                    continue
-                score = excess(uses - 0.5, float(span), usual, float(past))
+
+@kernel
+def _sift(places: Int32s, before: Int32s, lengths: Int32s) -> None:
+    """For each use, a bit for each of WORD_RUNS that ends there and is dense enough to score. It may cross words."""
+    for number in range(len(WORD_RUNS)):
+        back, uses, lift = WORD_RUNS[number] - 1, np.float32(WORD_RUNS[number]), np.float32(_LEAST_LIFTS[number])
+        for first in range(len(before) - back):  # in vector instructions
+            place, last = places[unsigned(first)], unsigned(first + back)
+            span, past = np.float32(places[last] - place + 1), np.float32(min(place, np.int32(PAST)) + np.int32(1))
+            usual = np.float32(before[unsigned(first)]) + np.float32(UNSEEN)
+            lengths[last] |= (
+                np.int32((uses * past >= lift * usual * span) & (span > 0) & (span <= LONGEST_RUN)) << number
+            )
+
+
+@kernel
+def _find_word_runs(index: Index, before: Int32s, lengths: Int32s, runs: Runs, count: int) -> int:
+    places, word = index.places, EVERY_POST + 1
+    for last in range(index.starts[word], len(before)):
+        left = wide(lengths[unsigned(last)])
+        if not left:
+            continue
+        while index.starts[word + 1] <= last:
+            word += 1
+        best, best_first = LEAST_WORD_SCORE, wide(-1)
+        for number in range(len(WORD_RUNS)):
+            uses, first = WORD_RUNS[number], last - WORD_RUNS[number] + 1
+            if not left >> number or first < index.starts[word]:
+                break
+            if not left >> number & 1:
+                continue
+            place, usual = wide(places[unsigned(first)]), before[unsigned(first)] + UNSEEN
+            span, past = places[unsigned(last)] - place + 1, min(place, PAST) + 1
+            score = excess(uses - 0.5, float(span), usual, float(past))
+            if score > best:
+                recent = min(max(RECENT_SPANS * span, LEAST_RECENT), past)
+                lately = first - use_at(index, first - before[unsigned(first)], first, place - recent) + UNSEEN
+                score = min(score, RECENT_CREDIT * excess(uses - 0.5, float(span), lately, float(recent)))
                 if score > best:
-                    recent = min(max(RECENT_SPANS * span, LEAST_RECENT), past)
-                    lately = first - use_at(index, first - before[unsigned(first)], first, place - recent) + UNSEEN
-                    score = min(score, RECENT_CREDIT * excess(uses - 0.5, float(span), lately, float(recent)))
-                    if score > best:
-                        best, best_first = score, first
-            if best_first >= 0:
-                runs.word[count], runs.first[count], runs.last[count], runs.score[count] = word, best_first, last, best
-                count += 1
+                    best, best_first = score, first
+        runs.word[count], runs.first[count], runs.last[count], runs.score[count] = word, best_first, last, best
+        count += best_first >= 0
     return count
 
 
 def find_runs(stream: Stream, elapsed: Float64s) -> Runs:
     """In order of their last uses."""
-    uses = stream.index.starts[-1]
-    word, first, last, before = np.empty((4, uses), np.int32)
-    runs = Runs(word, first, last, np.empty(uses, np.float32))
-    count = _find(stream.index, elapsed, before, runs)
+    index, before = stream.index, stream.before
+    word, first, last = np.empty((3, len(before) + 1), np.int32)
+    runs, lengths = Runs(word, first, last, np.empty(len(word), np.float32)), np.zeros(len(before), np.int32)
+    _sift(index.places, before, lengths)
+    count = _find_word_runs(index, before, lengths, runs, _find_post_runs(elapsed, runs))
     return Runs._make(column[:count] for column in runs)

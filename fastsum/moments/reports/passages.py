@@ -18,7 +18,7 @@ from fastsum.moments.stream import EVERY_POST
 from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens
 
-MOST_PASSAGES = 30  # of a moment
+MOST_PASSAGES = 22  # of a moment
 MOST_SENTENCES, MOST_TOKENS = 3, 40
 EDGE = m.HASHTAG | m.NOT_PROSE  # not shown at the end of a passage
 # A passage begins and ends with a sentence that has a keyword of this share of the best one's worth, or an event word.

@@ -13,7 +13,7 @@ from fastsum.moments.stream import Stream
 from fastsum.text.tokenizer.marks import ABUSE
 from fastsum.text.tokenizer.tokens import Tokens
 
-BEST_POSTS = 14
+BEST_POSTS = 11
 USUAL_TOKENS, LONG_POST = 16, 50  # a post that is so many tokens longer than usual counts half
 
 

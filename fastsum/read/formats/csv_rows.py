@@ -99,10 +99,11 @@ class CsvReader:
             chunk = Chunk(lines, self._shape, {name: columns[name] for name in self._shape.fields()})
             if len(chunk) == lines:
                 return chunk
-            breaks = {name: strings.counts_of(column, self._line_end) for name, column in columns.items()}
-            breaks = {name: counts for name, counts in breaks.items() if counts.any()}
+            breaks, heights = {}, np.ones(len(chunk), np.int64)
+            for name in sorted(columns, key=lambda name: -columns[name].nbytes):  # the text usually has them all
+                if heights.sum() < lines and (counts := strings.counts_of(columns[name], self._line_end)).any():
+                    breaks[name], heights = counts, heights + counts
             self._parsed = self._parsed | breaks.keys()
-            heights = sum(breaks.values(), np.ones(len(chunk), np.int64))
             if heights.sum() == lines:
                 chunk.numbers = np.cumsum(heights) - heights
                 doubtful = np.any([self._may_hold_rows(name, columns, breaks[name] > 0) for name in breaks], 0)
@@ -202,4 +203,5 @@ def _pattern_of(time: str) -> str:
     """Matches the start of other times that are spelled in the same way."""
     parts = re.findall(r"[0-9]+|[^0-9]+", time)[:7]
     digits = (rf"\d{{{min(len(part), 9)}}}" if len(part) > 3 else r"\d+" for part in parts)
-    return "".join(d if part.isdigit() else rf"\D{{1,{3 * len(part)}}}" for part, d in zip(parts, digits, strict=True))
+    others = ("[-/.:]" if part in "-/.:" else rf"\D{{1,{3 * len(part)}}}" for part in parts)
+    return "".join(d if part.isdigit() else other for part, d, other in zip(parts, digits, others, strict=True))

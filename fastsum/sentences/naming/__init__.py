@@ -11,18 +11,18 @@ from fastsum.sentences.naming.pairs import UNNAMEABLE, count_pairs, phrases_of
 from fastsum.sentences.naming.titles import title_of
 from fastsum.sentences.naming.variants import distinct
 from fastsum.sentences.profiles import profiles
-from fastsum.sentences.spans import Span, whole_posts
+from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Scene, Window
 from fastsum.summary import Burst
-from fastsum.text.suspects import describes_looks
+from fastsum.text.posts import Posts
+from fastsum.text.suspects import describes_looks, may_describe_suspect
 from fastsum.text.tokenizer import marks
 
-KEYWORDS, CONSIDERED = 6, 9
+KEYWORDS, CONSIDERED = 6, 8
 LEAST_WORTH = 0.15  # of the best keyword's
 LEAST_LIFT = 1.5  # times the posts expected, which the words that a collection was gathered by never reach
 LEAST_REPORT = -0.5  # the weight below which a word only exclaims
-MOST_CHECKED = 8  # posts that name an origin, beside the best ones
-TITLE_POSTS = 8
+TITLE_POSTS = 4
 
 
 class Names(NamedTuple):
@@ -50,19 +50,19 @@ def _ranked(scene: Scene) -> _Ranked:
     return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], expected.round(1).tolist())
 
 
+def _whole(posts: Posts, post: int) -> Span:
+    return Span(post, posts.tokens.firsts.item(post), posts.tokens.firsts.item(post + 1))
+
+
 def names_of(window: Window, shown: list[Span]) -> Names:
     scene, number, posts = window.scene, window.number, window.scene.posts
-    profile, ranked, firsts = scene.shared(profiles), scene.shared(_ranked), posts.tokens.firsts
-    best = {
-        post: Span(post, *firsts[post : post + 2].tolist()) for post in profile.posts.best[number].tolist() if post >= 0
+    profile, ranked = scene.shared(profiles), scene.shared(_ranked)
+    rows, keywords, columns = profile.rows(number), profile.keywords, ranked.columns[number]
+    doubtful = rows[may_describe_suspect(posts.tokens.post_marks[rows])].tolist()
+    barred = {
+        span.post for span in (*shown, *(_whole(posts, post) for post in doubtful)) if window.describes_suspect(span)
     }
-    rows = profile.rows(number)
-    sensitive = whole_posts(
-        posts.tokens, rows[posts.tokens.post_marks[rows] & marks.ORIGIN != 0][:MOST_CHECKED]
-    ).tolist()
-    sensitive += [span for span in (*shown, *best.values()) if posts.tokens.post_marks.item(span.post) & marks.ORIGIN]
-    barred = {span.post for span in map(Span._make, sensitive) if window.describes_suspect(span)}
-    typical, keywords, columns = [post for post in best if post not in barred], profile.keywords, ranked.columns[number]
+    typical = [post for post in profile.posts.best[number].tolist() if post >= 0 and post not in barred]
     if barred:
         traits, spelled = (
             posts.vocabulary.table.traits[keywords.words[number]],
@@ -77,5 +77,7 @@ def names_of(window: Window, shown: list[Span]) -> Names:
         Burst(phrases[place], int(uses[place]), ranked.expected[number][columns[place]])
         for place in distinct(phrases)[:KEYWORDS]
     )
-    sources = [span for span in (*shown, *map(best.__getitem__, typical[:TITLE_POSTS])) if span.post not in barred]
+    sources = [
+        span for span in (*shown, *(_whole(posts, post) for post in typical[:TITLE_POSTS])) if span.post not in barred
+    ]
     return Names(title_of(profile, number, sources, pairs, phrases) if sources else None, bursts, typical)

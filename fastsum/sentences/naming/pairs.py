@@ -13,7 +13,7 @@ from fastsum.text.posts import Posts
 from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens
 
-SLOTS = 1 << 15  # pairs that share one are counted together, which is rare among a few hundred posts
+SLOTS = 1 << 14  # pairs that share one are counted together, which is rare among a few hundred posts
 WHOLE_SHARE = 0.4  # of a word's posts must have it in a phrase, for the phrase to stand in its place
 LONGEST_PHRASE = 4
 # How much a use says about the right spelling: for each of a stream's ways of writing, and lastly in CAPITALS.

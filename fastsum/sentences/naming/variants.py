@@ -1,34 +1,42 @@
 """Tells spellings of one name from different names."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 
-ALIKE = 0.75  # difflib's ratio, from which two words that begin alike are one
+ALIKE = 0.75  # of two words' letters lie in the start and end that they share, if they are one word
 SHORTEST_STEM = 4
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @lru_cache(maxsize=10_000)
 def _words(phrase: str) -> tuple[str, ...]:
-    letters = unicodedata.normalize("NFKD", phrase.casefold().removeprefix("#"))
-    return tuple("".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f").split())
+    return tuple(_ACCENTS.sub("", unicodedata.normalize("NFKD", phrase.casefold().removeprefix("#"))).split())
 
 
-def _same_word(one: str, other: str) -> bool:
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+def _is_variant(one: str, other: str) -> bool:
     short, long = (one, other) if len(one) < len(other) else (other, one)
-    if short in long:  # in scripts without spaces, even one character is a word
-        return short == long or len(short) >= SHORTEST_STEM or short[0] >= "\u0e00"
-    may_be = one[0] == other[0] and len(short) >= SHORTEST_STEM and short.isalpha()
-    return may_be and SequenceMatcher(None, one, other).ratio() >= ALIKE
+    if len(short) < SHORTEST_STEM:  # in scripts without spaces, even one character is a word
+        return short[0] >= "\u0e00" and short in long
+    if short in long or one[0] != other[0] or not short.isalpha():
+        return short in long
+    ends = _shared_start(one, other) + _shared_start(one[::-1], other[::-1])
+    return 2 * min(ends, len(short)) >= ALIKE * (len(one) + len(other))
 
 
 def distinct(phrases: Sequence[str]) -> list[int]:
     """The places of those that share no word, in any spelling, with an earlier one."""
-    kept, seen = [], list[str]()
+    kept, seen = [], set[str]()
     for place, phrase in enumerate(phrases):
         words = _words(phrase)
-        if words and not any(_same_word(word, other) for word in words for other in seen):
+        if words and seen.isdisjoint(words) and not any(_is_variant(word, other) for word in words for other in seen):
             kept.append(place)
-            seen += words
+            seen.update(words)
     return kept

@@ -21,6 +21,7 @@ ABBREVIATION = 1 << 15
 DOUBLED = 1 << 16  # a common word with a double letter, which shortening a stretched word must leave
 ABUSE = 1 << 17  # swearing, an insult or a slur
 NEGATION = 1 << 18
+ACCUSING = 1 << 19  # without such a word, an ORIGIN describes no suspect
 DANGLING = 1 << 21  # no complete sentence ends on it
 TERM = 1 << 23  # in the user's vocabulary of events
 PHRASE = 1 << 24  # the rarest word of some phrase to look for: a post without one has no phrase
