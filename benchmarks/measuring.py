@@ -9,8 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from recordings import SHARED
-
+SHARED = Path(__file__).resolve().parents[2] / "shared"
 FASTSUM = [sys.executable, "-m", "fastsum"]
 
 

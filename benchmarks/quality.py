@@ -1,26 +1,27 @@
 """Prints the tables of docs/quality.md and docs/papers.md, from the recordings in ../shared.
 
-    python benchmarks/quality.py [SECTION...]
+    python -m training --held-out FOLDER
+    python -m benchmarks.quality FOLDER [SECTION...]
 
-Sections: methods, options, thin, chance, live, papers, language.
+The default method always runs with models from FOLDER that were trained without the recording at hand.
+Sections: kinds, methods, labels, options, thin, chance, live, papers, language.
 """
 
 import csv
 import gzip
 import statistics
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
-from recordings import SHARED, SPORTS, Recording, print_table, recordings
 
 import fastsum
-from fastsum.evaluate import EventScore, events_told, score_events
+from benchmarks.tables import print_table
+from fastsum.evaluate import EventScore, KnownEvent, events_told, score_events
+from fastsum.evaluate.timed import is_on_time
 from fastsum.kernels.arrays import strings
 from fastsum.methods import VARIANTS
 from fastsum.read import Batch
@@ -28,99 +29,162 @@ from fastsum.sentences.windows import Scene, Window
 from fastsum.store.runs import Run
 from fastsum.text.language.detectors import LanguageDetector, choose_detector
 from fastsum.text.lexicon import shared_lexicon
-from fastsum.text.noise import noise
 from fastsum.text.posts import Posts
+from training.held_out import fold_of, using
+from training.recordings import KINDS, SHARED, Recording, all_recordings, recordings
 
-KINDS = ("goal", "red_card", "yellow_card", "penalty", "kick_off", "half_time", "full_time", "disallowed_goal")
+MODELS = Path(sys.argv[1])
+FOOTBALL_EVENTS = (
+    "goal",
+    "red_card",
+    "yellow_card",
+    "penalty",
+    "kick_off",
+    "half_time",
+    "full_time",
+    "disallowed_goal",
+)
+Pairs = list[tuple[Sequence[fastsum.Moment], Sequence[KnownEvent]]]
 
 
-def score(group: Sequence[Recording], **options: Any) -> EventScore:
-    return score_events((fastsum.summarize(one.posts, **options).moments, one.events) for one in group)
+def run(
+    group: Iterable[Recording], without: Callable[[Recording], str] = fold_of, live: bool = False, **options: Any
+) -> Pairs:
+    pairs: Pairs = []
+    for one in group:
+        with using(MODELS / without(one)):
+            moments = (
+                list(fastsum.follow(one.posts, **options)) if live else fastsum.summarize(one.posts, **options).moments
+            )
+        pairs.append((moments, one.events))
+    return pairs
+
+
+def score(group: Iterable[Recording], **options: Any) -> EventScore:
+    return score_events(run(group, **options))
 
 
 def figures(result: EventScore) -> str:
-    return f"{result.f1:.2f} ({result.precision:.2f}, {result.recall:.2f})"
+    return f"{result.f1:.2f} / {result.first_f1:.2f}"
 
 
 def told(result: EventScore, kind: str) -> str:
     return "{} of {}".format(*result.told[kind])
 
 
+def kinds() -> None:
+    rows = []
+    for kind in KINDS:
+        ours = score_events(pairs := run(recordings(kind)))
+        length = statistics.median(len(moment.sentences[0].text) for moments, _ in pairs for moment in moments)
+        others = (
+            score(recordings(kind), without=lambda one: one.kind),
+            *(score(recordings(kind), method=m) for m in ("nichols", "ltc")),
+        )
+        rows.append(
+            [kind, figures(ours), f"{ours.precision:.2f}, {ours.recall:.2f}", round(length), *map(figures, others)]
+        )
+    header = ["Kind", "Default", "Its precision, recall", "First sentence", "Whole kind left out", "`nichols`", "`ltc`"]
+    print_table("F1 / first F1", header, rows)
+
+    stories = [one for one in all_recordings() if any(event.kind == "incident" for event in one.events)]
+    strongest = sum(
+        any(e.kind == "incident" for e in events_told(moments[0], events))
+        for moments, events in run(stories, moments=1)
+    )
+    row = [len(stories), strongest, f"{score(stories, moments=10).precision:.2f}"]
+    print_table("Strength", ["Stories", "An incident is strongest", "Precision of the strongest ten"], [row])
+
+
 def methods() -> None:
     rows = []
     for name, options in VARIANTS.items():
-        football, *others = (score(recordings(sport), **options) for sport in SPORTS)
+        football, cricket = (score(recordings(sport), **options) for sport in ("football", "cricket"))
         details = (
             football.moments,
             told(football, "goal"),
             told(football, "yellow_card"),
             f"{football.time_error_s:.0f} s",
         )
-        rows.append([name, figures(football), *details, figures(others[0]), f"{others[1].f1:.2f}"])
-    header = ["Method", "Football", "Moments", "Goals", "Yellow cards", "Time error", "Cricket", "Baseball"]
-    print_table("F1 (precision, recall)", header, rows)
+        rows.append([name, figures(football), *details, figures(cricket)])
+    print_table(
+        "F1 / first F1", ["Method", "Football", "Moments", "Goals", "Yellow cards", "Time error", "Cricket"], rows
+    )
 
 
-def thinned(posts: int) -> list[Recording]:
-    return [one.thinned(posts, seed) for one in recordings("football") for seed in range(5)]
+def labels() -> None:
+    true, goals = [], []
+    for moments, events in run(recordings("football"), terms="football"):
+        for moment in moments:
+            near = {e.kind.replace("_", " ") for e in events if is_on_time(moment.time, e.time, e.early_s, e.late_s)}
+            true += [moment.label in near] * (moment.label in ("goal", "red card", "yellow card", "penalty"))
+        for goal in (event for event in events if event.kind == "goal"):
+            tellers = [moment.label for moment in moments if goal in events_told(moment, events)]
+            goals += ["goal" in tellers] * bool(tellers)
+    row = [f"{sum(checks)} of {len(checks)}" for checks in (true, goals)]
+    print_table("Labels", ["True, of goals, cards and penalties", "Goals told that are labelled"], [row])
 
 
 def options() -> None:
-    groups = [*((sport, recordings(sport)) for sport in SPORTS), ("football", thinned(5000))]
+    sports = "football", "cricket", "baseball"
     rows = [
-        [name, *(f"{score(group, **settings(sport)).f1:.2f}" for sport, group in groups)]
+        [name, *(figures(score(recordings(sport), **settings(sport))) for sport in sports)]
         for name, settings in {
             "Defaults": lambda _: {},
             "`--terms` for the sport": lambda sport: {"terms": sport},
             "`--tone neutral`": lambda _: {"tone": "neutral"},
-            "`--max-rate 1000`": lambda _: {"max_rate": 1000},
         }.items()
     ]
-    print_table("Options", ["F1", *SPORTS, "football, 5,000 posts"], rows)
+    print_table("Options", ["F1 / first F1", *sports], rows)
 
 
 def thin() -> None:
-    rows = []
-    for posts in (20_000, 10_000, 5000, 2500, 1250, 600):
-        ours, theirs = (score(thinned(posts), method=method) for method in ("bursts", "nichols"))
-        goals = "{:.0%}".format(np.divide(*ours.told["goal"]))
-        rows.append([f"{posts:,}", round(posts / 125), figures(ours), goals, figures(theirs)])
-    print_table("Thin streams", ["Posts a match", "A minute", "`bursts`", "Its goals", "`nichols`"], rows)
+    football = recordings("football")
+    groups = {"Without any `#`": [one.without_hashtags() for one in football]}
+    for posts in (10_000, 2500, 600):
+        groups[f"{round(posts / 125)} posts a minute"] = [
+            one.thinned(posts, seed) for one in football for seed in range(3)
+        ]
+    rows = ([name, *(figures(score(group, method=m)) for m in ("bursts", "nichols"))] for name, group in groups.items())
+    print_table("Football, altered", ["F1 / first F1", "Default", "`nichols`"], rows)
 
 
 def chance() -> None:
-    everything, rows = [one for sport in SPORTS for one in recordings(sport)], []
-    for posts in (2000, 20_000, 200_000):
-        streams = [one.at_random_times(posts, posts + seed) for seed, one in enumerate(everything * 3)]
-        found = (sum(len(fastsum.summarize(s, method=m).moments) for s in streams) for m in ("bursts", "nichols"))
-        rows.append([f"{posts:,}", len(streams), *found])
-    print_table("Moments in posts at random times", ["Posts", "Streams", "`bursts`", "`nichols`"], rows)
+    rows = []
+    for posts in (500, 5000, 50_000):
+        streams = [one.at_random_times(posts, posts + 1) for one in all_recordings() if len(one.posts) >= posts]
+        rows.append([f"{posts:,}", len(streams), *(score(streams, method=m).moments for m in ("bursts", "nichols"))])
+    print_table("Moments in posts at random times", ["Posts", "Streams", "Default", "`nichols`"], rows)
 
 
 def live() -> None:
     rows = []
-    for method, sport in (("bursts", "football"), ("bursts", "cricket"), ("nichols", "football")):
-        pairs = [(list(fastsum.follow(one.posts, method=method)), one.events) for one in recordings(sport)]
-        delays = []
+    for method, kind in (
+        *(("bursts", kind) for kind in ("football", "cricket", "keynote", "story")),
+        ("nichols", "football"),
+    ):
+        pairs, delays = run(recordings(kind), live=True, method=method), []
         for moments, events in pairs:
             first = {event: moment for moment in reversed(moments) for event in events_told(moment, events)}
             delays += [(m.reported - event.time).total_seconds() for event, m in first.items() if event.kind != "other"]
-        offline = score(recordings(sport), method=method).f1
+        offline = score(recordings(kind), method=method)
         rows.append(
             [
-                f"`{method}`, {sport}",
+                f"`{method}`, {kind}",
                 figures(score_events(pairs)),
-                f"{offline:.2f}",
-                f"{statistics.median(delays):.0f} s",
+                figures(offline),
+                f"{statistics.median(delays):,.0f} s",
             ]
         )
-    print_table("Live", ["Method", "F1, live", "Offline", "Median delay"], rows)
+    print_table("Live", ["F1 / first F1", "Live", "Offline", "Median delay"], rows)
 
 
 def papers() -> None:
     results = [score(recordings("football"), method=method) for method in ("nichols", "ltc", "bursts")]
     print_table(
-        "Told, by kind", ["Kind", "nichols", "ltc", "bursts"], ([k, *(told(r, k) for r in results)] for k in KINDS)
+        "Told, by kind",
+        ["Kind", "nichols", "ltc", "bursts"],
+        ([k, *(told(r, k) for r in results)] for k in FOOTBALL_EVENTS),
     )
     rows = [
         [
@@ -152,13 +216,6 @@ def language() -> None:
     table = ([name, f"{one[english].mean():.3f}", f"{1 - one[~english].mean():.3f}"] for name, one in kept.items())
     print_table("The language filter", ["With", "English kept", "Others dropped"], table)
 
-    cases, table = [(method, sport) for method in ("nichols", "bursts") for sport in SPORTS[:2]], []
-    eager = {"language": partial(foreign_by, detectors["CLD2"])}
-    for name, tests in (("Only about sentences to be shown", {}), ("About every post", eager)):
-        with patch.dict(noise.TESTS, tests):
-            table.append([name, *(f"{score(recordings(sport), method=method).f1:.3f}" for method, sport in cases)])
-    print_table("When CLD2 is asked", ["F1", *(f"`{method}`, {sport}" for method, sport in cases)], table)
-
 
 def foreign_by(detector: LanguageDetector, posts: Posts, among: np.ndarray) -> np.ndarray:
     """Both stages of the filter, applied to every post."""
@@ -169,6 +226,8 @@ def foreign_by(detector: LanguageDetector, posts: Posts, among: np.ndarray) -> n
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (methods, options, thin, chance, live, papers, language)}
-    for name in sys.argv[1:] or sections:
+    sections = {
+        section.__name__: section for section in (kinds, methods, labels, options, thin, chance, live, papers, language)
+    }
+    for name in sys.argv[2:] or sections:
         sections[name]()

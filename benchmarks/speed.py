@@ -14,8 +14,8 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from measuring import FASTSUM, alternating, archive, derived, once, seconds_with_the_gil, shared_script
-from recordings import SHARED, print_table
+from measuring import FASTSUM, SHARED, alternating, archive, derived, once, seconds_with_the_gil, shared_script
+from tables import print_table
 
 METHODS = ("nichols", "bursts")
 SEASON_START, MATCH_EVERY = datetime.fromtimestamp(1_400_000_400, UTC), timedelta(hours=3)  # as make_archive.py has it
@@ -170,9 +170,7 @@ def wide(folder: Path, runs: int) -> None:
         "gzip": summarize(derived(folder / "season.csv.gz", packed)),
         "zstd": summarize(derived(folder / "season.csv.zst", packed)),
         "Five million forum comments": summarize(derived(folder / "forum.csv", forum)),
-        "In Cyrillic letters, `--language any`": summarize(
-            derived(folder / "cyrillic.csv", cyrillic), "--language", "any"
-        ),
+        "In Cyrillic letters": summarize(derived(folder / "cyrillic.csv", cyrillic)),
         "`fastsum posts`": [*FASTSUM, "posts", season],
     }
     costs = alternating(list(cases.values()), 1)

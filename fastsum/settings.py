@@ -76,7 +76,9 @@ class Settings:
     language_model: Location | None = _variant(
         None, "Detect languages with fastText's lid.176 model, kept in this folder.", metavar="FOLDER"
     )
-    max_rate: int = _variant(10_000, "In a minute with more than N posts, read the text of about N.", int, least=100)
+    max_rate: int = _variant(
+        10_000, "Read the text of at most about N posts a minute; bursts reads 120 at most.", int, least=100
+    )
     threads: int | None = _variant(
         None, "Threads to use: by default one for each core, up to 8.", int, least=1, most=256
     )

@@ -152,7 +152,7 @@ def alterations(recording: Recording) -> Iterator[Recording]:
         yield recording.with_times(times // MINUTE * MINUTE).thinned(size // 2, 2)
     elif size > 3000 and (recording.kind != "cricket" or recording.number % 4 == 0):
         yield recording.thinned(size * 2 // 5, 1)
-    if recording.events[0].kind == "incident":  # collected only from then on
+    if recording.events[0].kind == "incident" and recording.kind != "simulated":  # collected only from then on
         yield replace(recording, posts=recording.posts.filter(times >= from_datetime(recording.events[0].time)))
         yield from (recording.after_quiet_talk(game, game.number) for game in recordings("baseball"))
 

@@ -223,13 +223,19 @@ def _trials(examples: list[Example], model: Model, weights_of: WeightsOf) -> lis
     return list(map(Trial, examples))
 
 
+def _teaches(example: Example, network: str) -> bool:
+    if example.recording.kind == "simulated":  # its words are nobody's, so it says nothing about which to quote
+        return network in ("moment", "importance", "repeat")
+    return example.role != "chance" or network in ("screen", "moment")
+
+
 def _fit_networks(
     examples: list[Example], form: Network, weights_of: WeightsOf, shares: dict[str, float], seed: int
 ) -> Model:
     model = Model({"form": form}, 0, 0)
     trials = _trials(list(map(_learned_from, examples)), model, weights_of)
     for name in "keyword", "passage", "screen", "moment", "importance", "repeat":
-        taught = [trial for trial in trials if trial.example.role != "chance" or name in ("screen", "moment")]
+        taught = [trial for trial in trials if _teaches(trial.example, name)]
         groups = [(trial.example.recording.kind, trial.example.role) for trial in taught]
         model.networks[name] = _fit(
             name, groups, [getattr(trial, f"{name}_lesson")() for trial in taught], shares, seed

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -22,9 +23,14 @@ def left_out_sets() -> dict[str, list[Recording]]:
     return by_fold | {kind: recordings(kind) for kind in KINDS}
 
 
+@cache
+def _library(folder: Path, written: int) -> models.Library:
+    return models.Library(folder)
+
+
 @contextmanager
 def using(folder: Path) -> Iterator[None]:
     """Run the product with the models in a folder in place of its own."""
-    library = models.Library(folder)
+    library = _library(folder, (folder / f"{models.GENERAL}.json").stat().st_mtime_ns)
     with patch.object(models, "shipped", lambda: library):
         yield

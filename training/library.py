@@ -12,7 +12,7 @@ from training.examples import Example, examples_of
 from training.fitting import WeightsOf, fit_form, fit_model
 from training.held_out import left_out_sets, using
 from training.labels import fit_labels
-from training.recordings import Recording, all_recordings
+from training.recordings import Recording, all_recordings, simulated
 from training.vocabulary import ordinary_words
 from training.word_weights import event_weights, listing_of, report_weights, signature
 
@@ -25,9 +25,11 @@ SHARES = {
     "story": 1.2,
     "languages": 1.2,
     "baseball": 0.2,
+    "simulated": 0.3,
 }
 FAMILIAR = ("football", "cricket")  # kinds whose events come from a short list, with words of their own
 OTHERS_SHARE = 0.03  # of each other kind in a familiar kind's model, so that it does not fail on a near relation
+INVENTED_SHARE = 0.1  # of the simulated events in it
 OWN_WORDS_SHARE = 0.8  # of its EVENT weights, beside the general ones
 FOLDS = 3
 LEAST_EVENT_WEIGHT = 0.1  # in a familiar kind's table; less is left out, to keep its file small
@@ -43,7 +45,7 @@ def _tables(report: list[np.ndarray], event: list[np.ndarray], recordings: list[
 
 
 def _fold(recording: Recording, recordings: list[Recording]) -> int:
-    return [one.name for one in recordings].index(recording.name) % FOLDS
+    return [one.name for one in (*recordings, *simulated())].index(recording.name) % FOLDS
 
 
 def train(recordings: list[Recording], folder: Path, seed: int = 0) -> None:
@@ -55,13 +57,14 @@ def train(recordings: list[Recording], folder: Path, seed: int = 0) -> None:
     weights_of = _tables(report, event, recordings)
     form = fit_form(recordings, weights_of, SHARES, seed)
     examples = [example for recording in recordings for example in examples_of(recording)]
+    invented = [one for recording in simulated() for one in examples_of(recording) if one.role in ("whole", "live")]
 
     def fit(some: list[Example], kinds: Collection[str], weights_of: WeightsOf, shares: dict[str, float]) -> Model:
         return fit_model(
             some, [_fold(one.recording, recordings) for one in some], kinds, form, weights_of, shares, seed
         )
 
-    models = {GENERAL: fit(examples, SHARES.keys() - FAMILIAR, weights_of, SHARES)}
+    models = {GENERAL: fit(examples + invented, SHARES.keys() - {*FAMILIAR, "simulated"}, weights_of, SHARES)}
 
     spellings, english = ordinary_words().spellings, np.array(ordinary_words().by_language["en"])
     for kind in (kind for kind in FAMILIAR if any(recording.kind == kind for recording in recordings)):
@@ -71,8 +74,8 @@ def train(recordings: list[Recording], folder: Path, seed: int = 0) -> None:
         related = [
             one for one in examples if one.recording.kind == kind or (one.recording.number < 2 and one.role == "whole")
         ]
-        shares = dict.fromkeys(SHARES, OTHERS_SHARE) | {kind: 1}
-        models[kind] = model = fit(related, [kind], _tables(report, own, recordings), shares)
+        shares = dict.fromkeys(SHARES, OTHERS_SHARE) | {kind: 1, "simulated": INVENTED_SHARE}
+        models[kind] = model = fit(related + invented, [kind], _tables(report, own, recordings), shares)
         words, model.least_share = signature(
             *([one for one in recordings if (one.kind == kind) == same] for same in (True, False))
         )

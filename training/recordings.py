@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+import fastsum
 from fastsum.clock import HOUR
 from fastsum.evaluate import KnownEvent, load_events
 from fastsum.read import ReadLog, ReadOptions, read_posts
@@ -84,6 +86,23 @@ def recordings(kind: str) -> list[Recording]:
         name, posts = path.name.removesuffix(".events.json"), pa.concat_tables(tables).sort_by("time")
         found.append(Recording(name, kind, number, posts, load_events(path), "-NC" not in about.get("licence", "")))
     return found
+
+
+@cache
+def simulated() -> list[Recording]:
+    """Invented events, whose labels are exact: however many ways people word an event, it is one moment."""
+    made = [fastsum.simulate(kind=kind, seed=seed) for seed in (101, 102) for kind in ("match", "thread", "story")]
+    return [
+        Recording(
+            f"simulated-{number}",
+            "simulated",
+            number,
+            one.posts.select(["created_at", "text", "author"]).rename_columns(["time", "text", "author"]),
+            tuple(KnownEvent(**event | {"time": datetime.fromisoformat(event["time"])}) for event in one.events),
+            True,
+        )
+        for number, one in enumerate(made)
+    ]
 
 
 def all_recordings() -> list[Recording]:

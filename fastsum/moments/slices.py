@@ -1,5 +1,6 @@
 """What a detector is given, and what it gives back."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -53,6 +54,7 @@ class Slice:
     language_detector: LanguageDetector = field(default=NO_DETECTOR, repr=False)
     live: bool = False  # the stretch goes on, so an event may rest on nothing later than its `sure`
     after: int = 0  # live: the moments that were sure by this time have been reported
+    settled: float = math.inf  # live: only the posts before this time may show what kind of event it is
     memory: dict[str, Any] = field(default_factory=dict)  # live: whatever the detector keeps from step to step
     loading_seconds: float = 0.0
 

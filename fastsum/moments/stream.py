@@ -3,6 +3,7 @@
 A post's place is its number in that sequence. The default method measures every distance in places, never in seconds.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -125,9 +126,12 @@ def index_of(posts: Posts, rows: Int64s) -> Index:
 class Stream:
     """The posts that count as evidence, and the model that weighs them."""
 
-    def __init__(self, posts: Posts, rows: Int64s, copies: Int64s | None = None) -> None:
-        """`rows` are those posts, and `copies` the ones among them in time that were left out as floods."""
-        self.posts, self.rows = posts, rows
+    def __init__(self, posts: Posts, rows: Int64s, copies: Int64s | None = None, settled: float = math.inf) -> None:
+        """`rows` are those posts, and `copies` the ones among them in time that were left out as floods.
+
+        The model is chosen by the posts before the time `settled`.
+        """
+        self.posts, self.rows, self._settled = posts, rows, settled
         self.time: Int64s = posts.time[rows]
         self.native: Bools = ~posts.foreign[rows]  # the others are evidence, but are never quoted
         self.index = index_of(posts, rows)
@@ -152,8 +156,9 @@ class Stream:
         """The model for this kind of event, and a row of its weights for each word of the vocabulary."""
         library, vocabulary = models.shipped(), self.posts.vocabulary
         table = library.word_weights(self.posts.language).of(vocabulary)
-        uses = np.diff(self.index.starts[: len(vocabulary) + 1]).astype(np.float32)
-        model, weights = library.choose(table, uses / np.float32(max(len(self), 1)))
+        shown = int(self.time.searchsorted(self._settled))
+        uses = np.bincount(self.index.entries[: self.index.firsts[shown]] >> WAY_BITS, minlength=len(vocabulary))
+        model, weights = library.choose(table, (uses[: len(vocabulary)] / max(shown, 1)).astype(np.float32))
         if self.posts.lexicon.terms and not model.signature:  # a familiar kind has better weights of its own
             weights[vocabulary.table.traits[: len(vocabulary)] & TERM != 0, EVENT] = TERM_EVENT
         return model, weights

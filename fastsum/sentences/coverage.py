@@ -19,8 +19,9 @@ LEAST_SHARE = 0.15  # of the first sentence's score, below which another is not 
 UNRELATED_SHARE = 0.3  # the same for one that shares no keyword with the first, and is not by the moment's anchor
 LEAST_NEWS = 0.05  # the share of a later sentence's worth that must be untold
 NEAR_REPEAT = 0.7  # of the content words of a later sentence, which an earlier one may not have
-# A claim that only its author makes gives way to one of the next few passages that so many people made.
-RIVALS, AGREED, RIVAL_SHARE = 8, 3, 0.6  # and that has this share of its score
+# A claim that only its author makes gives way to one of the next few passages that enough people made: so many or more,
+# and the more the lower its score.
+RIVALS, AGREED, LONE_WEIGHT = 8, 3, 2.0
 OLD_LIMIT = range(136, 141)  # characters: Twitter cut a repost there, and some archives lost its ellipsis
 
 # Each branch opens with one of a few signs, which lets the search skip all other characters.
@@ -55,8 +56,9 @@ def rank(window: Window) -> Iterator[Span]:
     if (lead := next(filter(is_fit, order), None)) is None:
         return
     if support_of(window, spans[lead]) == 1:
-        rivals = (one for one in islice(order, RIVALS) if scores[one] >= RIVAL_SHARE * scores[lead])
-        agreed = (one for one in rivals if table[one, ECHOES] > 1 and support_of(window, spans[one]) >= AGREED)
+        rivals = (one for one in islice(order, RIVALS) if table[one, ECHOES] >= AGREED)
+        needed = np.maximum(LONE_WEIGHT * scores[lead] / (scores + 1e-9), AGREED)
+        agreed = (one for one in rivals if support_of(window, spans[one]) >= needed[one])
         lead = next(filter(is_fit, agreed), lead)
     scene.quotes.add(scene.posts, spans[lead], wordings[lead])
     yield spans[lead]

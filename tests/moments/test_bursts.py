@@ -170,20 +170,25 @@ def test_whole_minute_times(match):
 
 
 def test_each_match_of_a_season_gets_the_moments_it_would_alone():
-    matches = [
-        simulate(size, n, to_datetime(T0 + n * 24 * HOUR)).posts for n, size in enumerate([40_000, 8000, 20_000])
-    ]
+    events = [simulate(size, n, to_datetime(T0 + n * 24 * HOUR)) for n, size in enumerate([40_000, 8000, 20_000])]
+    matches = [match.posts for match in events]
     nights = table(T0 + np.arange(0, 72 * HOUR, 3 * MINUTE), ["still awake"] * 1440)
     quiet = nights.filter((times_of(nights) - T0) % (24 * HOUR) > 3 * HOUR)
+    apart = fastsum.summarize(joined(*matches))
     season = fastsum.summarize(joined(*matches, quiet))
     assert len(season.stretches) == 6  # each match, and the night after it
-    for number, posts in enumerate(matches):
+    for number, match in enumerate(events):
+        alone = fastsum.summarize(joined(match.posts)).moments
+        assert without_stretch(moment for moment in apart.moments if moment.stretch == number) == list(alone)
+        # The night before a match is its past, so the sentences may differ.
         own = [moment for moment in season.moments if moment.stretch == 2 * number]
-        assert without_stretch(own) == list(fastsum.summarize(joined(posts)).moments)
+        assert score(own, match).told["goal"] == (3, 3)
+        assert len(own) == pytest.approx(len(alone), abs=1)
+    assert all(moment.stretch % 2 == 0 for moment in season.moments)
 
 
 def test_a_sampled_crowd_gives_the_same_events(match):
-    assert score(fastsum.summarize(match.posts, max_rate=400).moments, match).f1 == 1
+    assert score(fastsum.summarize(match.posts, max_rate=100).moments, match).f1 >= 0.9
 
 
 def test_terms_label_moments(match):

@@ -190,11 +190,11 @@ def test_a_near_repeat_adds_nothing():
     texts = [
         "Quillo scores a late header.",
         "Quillo scores with a late header!",
-        "The keeper slipped on wet grass.",
+        "Quillo beat the keeper, who slipped.",
         "keeper slipped",
     ]
     chosen = told(coverage, texts)
-    assert sum("Quillo" in text for text in chosen) == 1
+    assert sum("header" in text for text in chosen) == 1
     assert texts[2] in chosen
 
 

@@ -20,6 +20,7 @@ from fastsum.summary import Moment
 
 BACKGROUND = 12 * MINUTE  # what a moment's words are compared with, unless its detector has done so
 STEP_MINUTES = 12 * 60  # of a backlog, at most, in one slice that counts in minutes
+FIRST_SETTLED = 250  # posts
 LANGUAGES_KEPT = 10_000
 LAST_WORD = 5 * MINUTE  # after the last post, when every moment is sure
 SMALL_RUN, MOST_SMALL_RUNS = 2000, 16  # each step adds a run, and each run has a fixed cost in every later step
@@ -27,11 +28,12 @@ NEVER = 2**40  # a minute
 
 
 class _Reach(NamedTuple):
-    """In minutes: where the slices for some steps begin, and the last of those steps."""
+    """In minutes: where the slices for some steps begin, the last of those steps, and a time before all of them."""
 
     volume: int
     posts: int
     last: int
+    settled: int
 
 
 class Recent:
@@ -74,27 +76,39 @@ class Recent:
         load = np.minimum(census.dense(now, now + STEP_MINUTES), self._method.settings.max_rate)
         full = now + 1 + int(np.cumsum(load).searchsorted(SLICE_POSTS))
         end = min(full, last + 1 + LAST_WORD // MINUTE)
-        return _Reach(max(now - self._history, first), max(now - MARGIN_BEFORE, first), end)
+        return _Reach(max(now - self._history, first), max(now - MARGIN_BEFORE, first), end, first)
 
     def _reach_in_posts(self, after: int) -> _Reach:
         """Slices begin at one minute until they hold two margins, and then one margin back from there.
 
-        So where a slice begins follows from the posts alone, and not from the batches in which they came.
+        Each time their posts double, the kind of event and the language are settled anew. So all of that follows from
+        the posts alone, and not from the batches in which they came.
         """
         assert self._method.margins
         episodes, now, margin = find_episodes(self._store.census), after // MINUTE, self._method.margins.before
         later = [episode.minutes.item(0) for episode in episodes if episode.minutes[0] > now]
         episode = episodes[max(len(episodes) - len(later) - 1, 0)]
-        before, first = np.append(0, np.cumsum(self._method.sampling.sizes(episode))), 0
-        while (full := int(before.searchsorted(before[first] + 2 * margin))) < len(before):
+        before = np.append(0, np.cumsum(self._method.sampling.sizes(episode)))
+        first, size, start = 0, FIRST_SETTLED, episode.minutes.item(0)
+        settled = start
+        while (full := int(before.searchsorted(before[first] + size))) < len(before):
             if (last := episode.minutes.item(full - 1) + 1) > now:
-                return _Reach(episode.minutes.item(first), episode.minutes.item(first), last)
-            first = max(int(before.searchsorted(before[full] - margin, "right")) - 1, first + 1)
-        start = episode.minutes.item(min(first, len(episode.minutes) - 1))
-        return _Reach(start, start, min(later, default=NEVER))
+                return _Reach(start, start, last, settled)
+            if size < 2 * margin:
+                size, settled = min(2 * size, 2 * margin), last
+            else:
+                first, size = (
+                    max(int(before.searchsorted(before[full] - margin, "right")) - 1, first + 1),
+                    FIRST_SETTLED,
+                )
+                start = settled = episode.minutes.item(min(first, len(episode.minutes) - 1))
+        return _Reach(start, start, min(later, default=NEVER), settled)
 
     def _tell(self, reach: _Reach, after: int, end: int) -> Iterator[tuple[int, Moment]]:
-        method, steps = self._method, {"after": after, "memory": self._memory}
+        method = self._method
+        steps: dict[str, Any] = {"after": after, "memory": self._memory, "settled": reach.settled * MINUTE}
+        if reach.settled > reach.posts:
+            steps["stretch_minutes"] = reach.posts, reach.settled
         part = method.slice(self._store, reach.volume, end // MINUTE, reach.posts * MINUTE, end, **steps)
         events = [event._replace(sure=event.sure or event.end) for event in method.events(part)]
         events = sorted((event for event in events if after < event.sure <= end), key=lambda event: event.sure)

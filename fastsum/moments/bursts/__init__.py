@@ -12,7 +12,7 @@ from fastsum.moments.bursts.choice import REACH, Gists, choose, gists_of
 from fastsum.moments.bursts.closer_look import Reports, look_closer
 from fastsum.moments.bursts.evidence import Surroundings, describe, describe_keywords, survey
 from fastsum.moments.bursts.runs import elapsed_times, find_runs
-from fastsum.moments.keywords import Keywords, find_keywords
+from fastsum.moments.keywords import Focus, Keywords, find_keywords
 from fastsum.moments.slices import Event, Slice
 from fastsum.moments.stream import Stream
 from fastsum.settings import Settings
@@ -33,7 +33,7 @@ class Reported(NamedTuple):
 def propose(part: Slice) -> tuple[Stream, Candidates, Surroundings] | None:
     """All that the detector works out before it needs a model."""
     posts = part.posts
-    stream = Stream(posts, np.flatnonzero(~(posts.copies | posts.spam)), np.flatnonzero(posts.copies))
+    stream = Stream(posts, np.flatnonzero(~(posts.copies | posts.spam)), np.flatnonzero(posts.copies), part.settled)
     if len(stream) < FEWEST_POSTS:
         return None
     elapsed = elapsed_times(stream.time, part.stands_for[stream.rows])
@@ -94,8 +94,15 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     for number, strength in zip((chosen[known:] - known).tolist(), strengths.tolist(), strict=True):
         focus = candidates.focus.take(np.array([number]))
         start, last = stream.time[[focus.first[0], focus.end[0] - 1]].tolist()
-        time = stream.time.item(candidates.second[number])
+        time = stream.time.item(max(candidates.second[number], _first_said(stream, keywords, focus, number)))
         yield Event(time, start, last + 1, strength, candidates.sure.item(number), (stream, focus))
+
+
+def _first_said(stream: Stream, keywords: Keywords, focus: Focus, number: int) -> int:
+    """The first post with a moment's best keyword. A run of something else may have begun by chance before it."""
+    index, word = stream.index, keywords.words[number, keywords.worth[number].argmax()]
+    places = index.places[index.starts[word] : index.starts[word + 1]]
+    return places.item(places.searchsorted(focus.first[0]))
 
 
 def _scaled(threshold: float, sensitivity: float) -> float:

@@ -28,7 +28,7 @@ GAP_POSTS, GAP_RATIO = 30, 8  # a wait counts as at most so many times the mean 
 def _least_lift(uses: float) -> float:
     """Below which so many uses score too little, even if the word's usual share were known exactly."""
     lifts = np.arange(LEAST_LIFT, 30, 0.125)
-    return float(lifts[max(np.argmax(uses * (np.log(lifts) - 1 + 1 / lifts) > LEAST_WORD_SCORE) - 1, 0)])
+    return float(lifts[max(int(np.argmax(uses * (np.log(lifts) - 1 + 1 / lifts) > LEAST_WORD_SCORE)) - 1, 0)])
 
 
 _LEAST_LIFTS = np.array([_least_lift(uses - 0.5) for uses in WORD_RUNS])

@@ -38,7 +38,7 @@ MOMENT, POST, FIRST, END, POST_RANK, KEYWORDS, OTHER_WORDS, WORDING, APART, ECHO
 class Passages(NamedTuple):
     table: Int64s  # the columns above, by MOMENT
     holds: Bools  # for each of its moment's keywords
-    clutter: Float32s  # a unit for each further sentence, for being all in capitals, and for every few hashtags
+    clutter: Float32s  # a unit for each further sentence and for every few hashtags, and two for capitals throughout
     features: Features
 
     @property
@@ -192,7 +192,7 @@ def find_passages(profiles: Profiles) -> Passages:
         "sentences": np.maximum(form["sentences"], 1),
         **{kind: form[kind] for kind in ("names", "numbers", "scores")},
     }
-    clutter = features["sentences"] - 1 + form["share of shouts"] + form["hashtags"] / HASHTAGS_A_UNIT
+    clutter = features["sentences"] - 1 + 2 * form["share of shouts"] + form["hashtags"] / HASHTAGS_A_UNIT
     return Passages(table, holds, clutter, features)
 
 
