@@ -4,6 +4,7 @@ import numpy as np
 
 from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
+from fastsum.models.word_weights import EVENT
 from fastsum.sentences.profiles import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Scene, Window
@@ -11,7 +12,9 @@ from fastsum.text.tokenizer.marks import ASKS, NO_CONTENT, QUOTED
 from fastsum.text.tokenizer.tokens import Tokens
 
 SAME_SHARE = 0.5  # of the worth of a sentence's words, which another post must hold
-OTHER_WORTH = 0.1  # of a word that is no keyword, against the best that is
+# A word that is no keyword has this share of the best one's worth, and more for each unit of its EVENT weight, since
+# "arrested" or "dead" is a claim of its own.
+OTHER_WORTH, EVENT_WORTH = 0.1, 0.3
 MOST_WORDS = 62  # of a sentence, so that a set of them is one integer
 
 
@@ -22,19 +25,20 @@ def _agree(
     end: int,
     keywords: Int32s,
     worth: Float32s,
+    weights: Float32s,
     rows: Int64s,
     ranks: Bytes,
     values: Float32s,
     agrees: Bools,
 ) -> None:
-    least, words, total = 1e-6, 0, 0.0
+    best, words, total = 1e-6, 0, 0.0
     for value in worth:
-        least = max(least, OTHER_WORTH * value)
+        best = max(best, value)
     for token in range(first, end):
         word = tokens.ids[token]
         if not tokens.marks[token] & NO_CONTENT and not ranks[word] and words < MOST_WORDS:
             words += 1
-            ranks[word], values[words] = words, least
+            ranks[word], values[words] = words, best * (OTHER_WORTH + EVENT_WORTH * min(weights[word, EVENT], 1))
             for column, keyword in enumerate(keywords):
                 values[words] = max(values[words], worth[column] * (keyword == word))
             total += values[words]
@@ -63,7 +67,7 @@ def support_of(window: Window, span: Span) -> int:
 def _count(scene: Scene, number: int, span: Span) -> int:
     keywords, rows, posts = scene.shared(profiles).keywords, scene.rows[number], scene.posts
     agrees, values = np.empty(len(rows), bool), np.zeros(MOST_WORDS + 1, np.float32)
-    own = keywords.words[number], keywords.worth[number]
+    own = keywords.words[number], keywords.worth[number], scene.shared(profiles).stream.weights
     _agree(scene.posts.tokens, span.first, span.end, *own, rows, scene.shared(_ranks), values, agrees)
     # All the reposts of a text are one voice, and a post without an author is its own.
     rows = np.append(rows[agrees], span.post)
