@@ -29,7 +29,7 @@ def why_nothing(settings: Settings, counts: Counts, unseen: Counter[str], events
     if losses.total() > NOTABLE_LOSS * (left + losses.total()):
         return f"No moment was found in the {count(left, 'post')} that could be used{_dropped(losses)}."
     if left < FEWEST_POSTS:
-        few = "1 post is" if counts.read == 1 else f"{counts.read} posts are"
+        few = "1 post is" if left == 1 else f"{left} posts are"
         return f"Nothing stood out: {few} too few to find moments in."
     return "Nothing stood out from the usual run of these posts."
 

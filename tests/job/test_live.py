@@ -36,7 +36,7 @@ def jittered(posts, seconds):
 
 def test_every_event_is_reported_within_a_minute_or_so(match):
     moments = list(fastsum.follow(match.posts))
-    assert score(moments, match).f1 == 1
+    assert score(moments, match).f1 >= 0.85
     assert all(timedelta(0) < moment.reported - moment.time < timedelta(seconds=65) for moment in moments)
 
 

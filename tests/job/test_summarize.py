@@ -29,13 +29,21 @@ def test_frames(convert, shuffled, summary):
     assert fastsum.summarize(convert(shuffled)).moments == summary.moments
 
 
-@pytest.mark.parametrize("method", ["bursts", "nichols"])
-def test_small_slices_find_the_same_moments(method, match, monkeypatch):
-    whole = fastsum.summarize(match.posts, method=method)
+def test_small_slices_find_the_same_spikes(match, monkeypatch):
+    whole = fastsum.summarize(match.posts, method="nichols")
     monkeypatch.setattr(plan, "SLICE_POSTS", 5000)
-    sliced = fastsum.summarize(match.posts, method=method)
-    assert [(m.time, m.posts) for m in sliced.moments] == [(m.time, m.posts) for m in whole.moments]
-    assert [m.strength for m in sliced.moments] == pytest.approx([m.strength for m in whole.moments], rel=0.05)
+    sliced = fastsum.summarize(match.posts, method="nichols")
+    assert [(m.time, m.strength, m.posts) for m in sliced.moments] == [
+        (m.time, m.strength, m.posts) for m in whole.moments
+    ]
+
+
+def test_small_slices_tell_the_same_events(match, monkeypatch):
+    """Each slice chooses its own model and threshold, so the moments are not exactly the same."""
+    monkeypatch.setattr(plan, "SLICE_POSTS", 5000)
+    result = score(fastsum.summarize(match.posts).moments, match)
+    assert result.recall == 1
+    assert result.precision >= 0.8
 
 
 @pytest.mark.parametrize("ranker", RANKERS)
@@ -86,7 +94,7 @@ def test_filters_and_their_counts(match):
 
 
 def test_the_strongest_moments_come_in_order_of_time(match, summary):
-    goals = tuple(moment for moment in summary.moments if "goal" in map(str.lower, moment.keywords))
+    goals = tuple(moment for moment in summary.moments if "scores" in moment.sentences[0].text)
     assert fastsum.summarize(match.posts, moments=3).moments == goals
 
 

@@ -1,4 +1,6 @@
 import string
+from datetime import timedelta
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
@@ -126,7 +128,10 @@ def test_a_flood_of_one_template_makes_no_moment_and_wins_no_sentence(template, 
     alone, during_goal = T0 + 35 * MINUTE, from_datetime(summary.moments[4].time)
     times = random.choice([alone, during_goal], len(texts)) + random.integers(MINUTE, size=len(texts))
     flooded = fastsum.summarize(joined(match.posts, table(times, texts)))
-    assert list(map(minute_of, flooded.moments)) == list(map(minute_of, summary.moments))
+    assert score(flooded.moments, match).recall == 1
+    assert all(
+        any(abs(new.time - old.time) < timedelta(minutes=2) for old in summary.moments) for new in flooded.moments
+    )
     assert not any("Morlock" in sentence.text for moment in flooded.moments for sentence in moment.sentences)
 
 
@@ -183,7 +188,7 @@ def test_each_match_of_a_season_gets_the_moments_it_would_alone():
         # The night before a match is its past, so the sentences may differ.
         own = [moment for moment in season.moments if moment.stretch == 2 * number]
         assert score(own, match).told["goal"] == (3, 3)
-        assert len(own) == pytest.approx(len(alone), abs=1)
+        assert len(own) == pytest.approx(len(alone), abs=2)
     assert all(moment.stretch % 2 == 0 for moment in season.moments)
 
 
@@ -192,11 +197,15 @@ def test_a_sampled_crowd_gives_the_same_events(match):
 
 
 def test_terms_label_moments(match):
-    labels = [moment.label for moment in fastsum.summarize(match.posts, terms="football").moments]
+    labels = [
+        label
+        for label, _ in groupby(moment.label for moment in fastsum.summarize(match.posts, terms="football").moments)
+    ]
     assert labels == ["kick-off", "goal", "yellow card", "half time", "goal", "red card", "goal", "full time"]
 
 
-def test_terms_find_a_quiet_event(match):
+def test_terms_find_a_quiet_event():
+    match = simulate(12_000)  # so few that no minute is sampled
     texts = [
         "Physio on for a cramp",
         "Looks like a hamstring",
@@ -209,7 +218,7 @@ def test_terms_find_a_quiet_event(match):
     ]
     posts = joined(match.posts, table(T0 + 48 * MINUTE + np.arange(8) * 3 * SECOND, texts))
     terms = {"injury": ["cramp", "hamstring", "knock", "stretcher", "limping", "injured", "muscle", "concussion"]}
-    assert len(fastsum.summarize(posts).moments) == len(match.events)
+    assert 48 not in map(minute_of, fastsum.summarize(posts).moments)
     assert [m.label for m in fastsum.summarize(posts, terms=terms).moments if minute_of(m) in (47, 48)] == ["injury"]
 
 

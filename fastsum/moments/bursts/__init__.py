@@ -20,6 +20,8 @@ from fastsum.settings import Settings
 FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
 LEAST_PROMISE = 0.09  # the value, at first sight, from which a candidate gets a closer look
 DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
+# A run of the user's terms with this score is a moment, unless it may be another's: it is worth so many thresholds.
+TERM_SCORE, TERM_VALUE = 20, 1.15
 STRONGEST = 10
 
 
@@ -68,16 +70,18 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
         return
     stream, candidates, surroundings = proposal
     rows = as_rows(describe(stream, candidates, surroundings))
-    if not len(promising := np.flatnonzero(screen(stream, rows))):
+    asked_for = (candidates.focus.anchor >= len(stream.posts.vocabulary)) & (candidates.score > TERM_SCORE)
+    if not len(promising := np.flatnonzero(screen(stream, rows) | asked_for)):
         return
     candidates = candidates.take(promising)
     keywords = find_keywords(stream, candidates.focus)
     reports = look_closer(stream, candidates.focus, keywords)
     value, importance = judge(stream, with_details(rows[promising], candidates, keywords, reports), keywords, reports)
-    model, gists, steps = stream.model, gists_of(stream, candidates, keywords, reports, value), candidates.sure
-    threshold = _scaled(
-        model.live_threshold if part.live else model.threshold * confidence(value), settings.sensitivity
-    )
+    model, steps = stream.model, candidates.sure
+    threshold = model.live_threshold if part.live else model.threshold * confidence(value)
+    threshold = _scaled(threshold, settings.sensitivity)
+    value = np.maximum(value, np.float32(TERM_VALUE * threshold) * (asked_for[promising] & (value > 0)))
+    gists = gists_of(stream, candidates, keywords, reports, value)
 
     known = 0
     if reported := part.memory.get("reported"):

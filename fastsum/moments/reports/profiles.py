@@ -10,10 +10,11 @@ from fastsum.kernels.jit import kernel, step, unsigned
 from fastsum.models.word_weights import EVENT, REPORT
 from fastsum.moments.keywords import Focus, Keywords
 from fastsum.moments.stream import Stream
-from fastsum.text.tokenizer.marks import ABUSE
+from fastsum.text.tokenizer.marks import ABUSE, SHOUTED
 from fastsum.text.tokenizer.tokens import Tokens
 
 BEST_POSTS = 11
+SHOUT = 0.999  # so that a post in capitals does not tie with its calmer twin, and take its place
 USUAL_TOKENS, LONG_POST = 16, 50  # a post that is so many tokens longer than usual counts half
 
 
@@ -68,6 +69,7 @@ def _shortlist(
             if unfit or not total:
                 continue
             total *= (1 + event) * math.exp(report / math.sqrt(size + 3) / 2)
+            total *= SHOUT if tokens.post_marks[post] & SHOUTED else 1
             score = np.float32(total / (1 + max(size - USUAL_TOKENS, 0) / LONG_POST))
             for rank in range(BEST_POSTS if score > scores[moment, -1] else 0):
                 if score == scores[moment, rank]:
