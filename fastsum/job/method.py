@@ -119,7 +119,7 @@ class Method:
                 title=names.title,
                 keywords=tuple(burst.word for burst in names.bursts),
                 bursts=names.bursts,
-                label=label_of(window, spans[0]),
+                label=label_of(window, spans),
                 support=support_of(window, spans[0]),
                 sentences=tuple(islice(quotes, len(spans))),
                 more=tuple(islice(quotes, others)),

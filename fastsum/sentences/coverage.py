@@ -15,13 +15,14 @@ from fastsum.sentences.support import support_of
 from fastsum.sentences.windows import Scene, Window
 
 # An editor's choices, which the labels cannot teach, since they never count a sentence against a moment.
-LEAST_SHARE = 0.15  # of the first sentence's score, below which another is not worth its line
-UNRELATED_SHARE = 0.3  # the same for one that shares no keyword with the first, and is not by the moment's anchor
+LEAST_SHARE = 0.12  # of the first sentence's score, below which another is not worth its line
+UNRELATED_SHARE = 0.25  # the same for one that shares no keyword with the first, and is not by the moment's anchor
 LEAST_NEWS = 0.05  # the share of a later sentence's worth that must be untold
 NEAR_REPEAT = 0.7  # of the content words of a later sentence, which an earlier one may not have
 # A claim that only its author makes gives way to one of the next few passages that enough people made: so many or more,
 # and the more the lower its score.
-RIVALS, AGREED, LONE_WEIGHT = 8, 3, 2.0
+RIVALS, AGREED, LONE_WEIGHT = 8, 3, 3.5
+CLAIM_GRADE = 0.5  # below which a passage is a remark, and claims nothing
 OLD_LIMIT = range(136, 141)  # characters: Twitter cut a repost there, and some archives lost its ellipsis
 
 # Each branch opens with one of a few signs, which lets the search skip all other characters.
@@ -55,7 +56,7 @@ def rank(window: Window) -> Iterator[Span]:
     order = iter(_best_first(scores))
     if (lead := next(filter(is_fit, order), None)) is None:
         return
-    if support_of(window, spans[lead]) == 1:
+    if passages.features["grade"][own][lead] > CLAIM_GRADE and support_of(window, spans[lead]) == 1:
         rivals = (one for one in islice(order, RIVALS) if table[one, ECHOES] >= AGREED)
         needed = np.maximum(LONE_WEIGHT * scores[lead] / (scores + 1e-9), AGREED)
         agreed = (one for one in rivals if support_of(window, spans[one]) >= needed[one])

@@ -10,13 +10,16 @@ from fastsum.moments.reports.profiles import BEST_POSTS
 from fastsum.sentences.profiles import profiles
 from fastsum.sentences.spans import Span, whole_posts
 from fastsum.sentences.windows import Scene, Window
+from fastsum.text.tokenizer.marks import NEGATION
 
 FEWEST_POSTS = 2
 LEAST_SHARE = 0.2  # of the rise in all the terms together
-LEAST_GRADE = 0.35  # of the posts that name it, whatever else the model sees: calls and questions get less
+LEAST_GRADE = 0.28  # of the posts that name it, whatever else the model sees: calls and questions get less
 # A kind that has not risen so much against the posts just before gives way to one that has, as a penalty to its goal.
-FRESH_LIFT, STALE = 1.5, 0.5
-LEAST_CHANCE = 0.55
+FRESH_LIFT = 1.5
+# The chance that a label needs: if the first sentence names it, if a later one does, and if none does.
+LEADING_CHANCE, NAMED_CHANCE, UNNAMED_CHANCE = 0.35, 0.7, 0.9
+OBJECTORS = 0.12  # against the posts that name a kind, those that name a narrower one
 FORM_FEATURES = ("grade", "lowest report weight", "questions", "names", "scores", "tokens")
 
 
@@ -58,22 +61,26 @@ def describe_labels(scene: Scene) -> tuple[Int64s, Int64s, Features]:
 
 
 def _chances(scene: Scene) -> Float32s:
-    """For each moment and kind."""
+    """For each moment and kind: the chance that it happened, and whether it has only now come up."""
     moment, kind, features = describe_labels(scene)
     chance = predict(scene.shared(profiles).stream.model.networks["label"], as_rows(features))
-    chance *= (chance > LEAST_CHANCE) & (features["grade"] > LEAST_GRADE)
-    table = np.zeros((len(scene.events), len(scene.posts.lexicon.kinds)), np.float32)
-    table[moment, kind] = chance * np.where(features["recent lift"] > 0, 1, STALE)
+    table = np.zeros((2, len(scene.events), len(scene.posts.lexicon.kinds)), np.float32)
+    table[:, moment, kind] = chance * (features["grade"] > LEAST_GRADE), features["recent lift"] > 0
     return table
 
 
-def label_of(window: Window, lead: Span) -> str | None:
-    posts = window.scene.posts
-    if not posts.lexicon.kinds:
+def label_of(window: Window, spans: list[Span]) -> str | None:
+    posts, kinds = window.scene.posts, window.scene.posts.lexicon.kinds
+    if not kinds:
         return None
-    chances, named = window.scene.shared(_chances)[window.number], posts.kinds[lead.post]
-    if not chances.any():
+    chances, is_fresh = window.scene.shared(_chances)[:, window.number]
+    named, least = posts.kinds[[span.post for span in spans]], np.full(len(kinds) + 1, UNNAMED_CHANCE)
+    is_denial = (posts.tokens.marks[spans[0].first : spans[0].end] & NEGATION).any()
+    least[named], least[named[0]] = NAMED_CHANCE, UNNAMED_CHANCE if is_denial else LEADING_CHANCE
+    if not (margins := chances / least[:-1]).max() > 1:
         return None
-    label = posts.lexicon.kinds[chances.argmax()]
-    # The first sentence may know better, as when it has a "disallowed goal" where most posts have a "goal".
-    return posts.lexicon.kinds[named] if named >= 0 and label in posts.lexicon.kinds[named] else label
+    label = kinds[np.where(margins > 1, margins / margins.max() + is_fresh, 0).argmax()]
+    # Some of the crowd may know better, as when they have a "disallowed goal" where most have a "goal".
+    narrower = [kind for kind, name in enumerate(kinds) if label != name and label in name.split()]
+    uses = np.bincount(posts.kinds[window.scene.rows[window.number]] + 1, minlength=len(kinds) + 1)[1:]
+    return next((kinds[kind] for kind in narrower if uses[kind] > OBJECTORS * uses[kinds.index(label)]), label)

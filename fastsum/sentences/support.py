@@ -8,7 +8,7 @@ from fastsum.models.word_weights import EVENT
 from fastsum.sentences.profiles import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.windows import Scene, Window
-from fastsum.text.tokenizer.marks import ASKS, NO_CONTENT, QUOTED
+from fastsum.text.tokenizer.marks import ASKS, FRAGMENT, NO_CONTENT, QUOTED
 from fastsum.text.tokenizer.tokens import Tokens
 
 SAME_SHARE = 0.5  # of the worth of a sentence's words, which another post must hold
@@ -39,6 +39,7 @@ def _agree(
         if not tokens.marks[token] & NO_CONTENT and not ranks[word] and words < MOST_WORDS:
             words += 1
             ranks[word], values[words] = words, best * (OTHER_WORTH + EVENT_WORTH * min(weights[word, EVENT], 1))
+            values[words] /= 2 if tokens.marks[token] & FRAGMENT else 1  # pairs overlap
             for column, keyword in enumerate(keywords):
                 values[words] = max(values[words], worth[column] * (keyword == word))
             total += values[words]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fastsum.summary.whole import Summary
 
 LONGEST_TITLE = 200
+SAME_SCALE = 6  # a window that is so many times longer than another belongs to a wider view
 TARGETS = {"title": 0, "add": 0, "drop": 1, "retitle": 1, "quote": 1, "merge": 2}  # how many each action has
 
 
@@ -106,7 +107,8 @@ def _find(summary: "Summary", target: Target | Moment) -> Moment | None:
     def is_same(moment: Moment) -> bool:
         shorter, longer = sorted([moment.end - moment.start, target.end - target.start])
         overlap = min(moment.end, target.end) - max(moment.start, target.start)
-        return abs(moment.time - target.time) <= shorter / 4 or overlap > longer / 2
+        is_near = abs(moment.time - target.time) <= shorter and overlap > shorter / 3 and longer <= SAME_SCALE * shorter
+        return abs(moment.time - target.time) <= shorter / 4 or overlap > longer / 2 or is_near
 
     def distance(moment: Moment) -> tuple[timedelta, timedelta]:
         return abs(moment.time - target.time), abs(moment.start - target.start) + abs(moment.end - target.end)

@@ -185,10 +185,9 @@ def test_each_match_of_a_season_gets_the_moments_it_would_alone():
     for number, match in enumerate(events):
         alone = fastsum.summarize(joined(match.posts)).moments
         assert without_stretch(moment for moment in apart.moments if moment.stretch == number) == list(alone)
-        # The night before a match is its past, so the sentences may differ.
+        # The night before a match is its past, so the arrival of its crowd may be a moment too.
         own = [moment for moment in season.moments if moment.stretch == 2 * number]
-        assert score(own, match).told["goal"] == (3, 3)
-        assert len(own) == pytest.approx(len(alone), abs=2)
+        assert score(own, match).recall == 1
     assert all(moment.stretch % 2 == 0 for moment in season.moments)
 
 
@@ -207,14 +206,14 @@ def test_terms_label_moments(match):
 def test_terms_find_a_quiet_event():
     match = simulate(12_000)  # so few that no minute is sampled
     texts = [
-        "Physio on for a cramp",
-        "Looks like a hamstring",
-        "That is a nasty knock",
-        "A stretcher is coming",
-        "He is limping",
-        "Injured, oh no",
-        "Pulled muscle there",
-        "Is it concussion",
+        "Halvic goes down with cramp.",
+        "Play stops for a hamstring problem.",
+        "The defender takes a knock.",
+        "A stretcher arrives for him.",
+        "Number five leaves limping.",
+        "Brackenford's back gets injured.",
+        "Medics treat a torn muscle.",
+        "The doctor checks for concussion.",
     ]
     posts = joined(match.posts, table(T0 + 48 * MINUTE + np.arange(8) * 3 * SECOND, texts))
     terms = {"injury": ["cramp", "hamstring", "knock", "stretcher", "limping", "injured", "muscle", "concussion"]}

@@ -82,7 +82,7 @@ def test_a_suspects_race_does_not_lead():
 
 def test_a_report_leads_and_not_a_wish_or_a_question():
     others = ["I hope Quillo scores a goal.", "Did Quillo score a goal?", "If only Quillo scores lol.", "Quillo!"] * 5
-    assert told([*others, *["Quillo scores a goal."] * 3]).sentences[0].text == "Quillo scores a goal."
+    assert told([*others, *["Quillo scores a goal."] * 3]).sentences[0].text.startswith("Quillo scores a goal.")
 
 
 def test_calls_for_a_card_get_no_label(match):

@@ -21,7 +21,7 @@ FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
 LEAST_PROMISE = 0.09  # the value, at first sight, from which a candidate gets a closer look
 DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
 # A run of the user's terms with this score is a moment, unless it may be another's: it is worth so many thresholds.
-TERM_SCORE, TERM_VALUE = 20, 1.15
+TERM_SCORE, TERM_VALUE = 13, 1.15
 STRONGEST = 10
 
 

@@ -27,7 +27,7 @@ HASHTAGS_A_UNIT = 3
 FAR_APART = 12  # tokens
 # An editor's choices, which the labels cannot teach, since a joke or a ramble that names the event scores as well as a
 # report: how much reading well counts beside saying the right things, and what is left for each unit of clutter.
-GRADE_POWER, PER_CLUTTER = 0.6, 0.85
+GRADE_POWER, PER_CLUTTER = 0.55, 0.9
 
 # The columns of a passage: its place; its post's among the moment's best; a bit for each keyword that it holds; its
 # other words; a bit for each content word, by its hash; the tokens from its best name to its best event word; and the
