@@ -22,6 +22,7 @@ LEAST_PROMISE = 0.09  # the value, at first sight, from which a candidate gets a
 DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
 # A run of the user's terms with this score is a moment, unless it may be another's: it is worth so many thresholds.
 TERM_SCORE, TERM_VALUE = 13, 1.15
+COARSE_POSTS = 15  # for each distinct time
 STRONGEST = 10
 
 
@@ -103,10 +104,15 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
 
 
 def _first_said(stream: Stream, keywords: Keywords, focus: Focus, number: int) -> int:
-    """The first post with a moment's best keyword. A run of something else may have begun by chance before it."""
+    """The first post with a moment's best keyword. A run of something else may have begun by chance before it.
+
+    Posts that share a time are in no order, so where many do, a few early ones must not move it a whole step back.
+    """
     index, word = stream.index, keywords.words[number, keywords.worth[number].argmax()]
-    places = index.places[index.starts[word] : index.starts[word + 1]]
-    return places.item(places.searchsorted(focus.first[0]))
+    places, edges = index.places[index.starts[word] : index.starts[word + 1]], (focus.first[0], focus.end[0])
+    (first, end), times = places.searchsorted(edges), stream.time[slice(*edges)]
+    is_coarse = len(times) > COARSE_POSTS * (1 + np.count_nonzero(np.diff(times)))
+    return places.item(first + (end - first) // 3 * is_coarse)
 
 
 def _scaled(threshold: float, sensitivity: float) -> float:
