@@ -20,8 +20,8 @@ from fastsum.settings import Settings
 FEWEST_POSTS = 20  # a shorter stream has no usual run of posts
 LEAST_PROMISE = 0.09  # the value, at first sight, from which a candidate gets a closer look
 DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
-# A run of the user's terms with this score is a moment, unless it may be another's: it is worth so many thresholds.
-TERM_SCORE, TERM_VALUE = 13, 1.15
+# A run of the user's terms with this score, and no moment within so many places, is worth so many thresholds.
+TERM_SCORE, TERM_ALONE, TERM_VALUE = 13, 300, 1.15
 COARSE_POSTS = 15  # for each distinct time
 STRONGEST = 10
 
@@ -81,7 +81,9 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     model, steps = stream.model, candidates.sure
     threshold = model.live_threshold if part.live else model.threshold * confidence(value)
     threshold = _scaled(threshold, settings.sensitivity)
-    value = np.maximum(value, np.float32(TERM_VALUE * threshold) * (asked_for[promising] & (value > 0)))
+    for one in np.flatnonzero(asked_for[promising] & (value > 0)):
+        if not (value[abs(candidates.first - candidates.first[one]) < TERM_ALONE] > threshold).any():
+            value[one] = TERM_VALUE * threshold
     gists = gists_of(stream, candidates, keywords, reports, value)
 
     known = 0
@@ -112,7 +114,7 @@ def _first_said(stream: Stream, keywords: Keywords, focus: Focus, number: int) -
     places, edges = index.places[index.starts[word] : index.starts[word + 1]], (focus.first[0], focus.end[0])
     (first, end), times = places.searchsorted(edges), stream.time[slice(*edges)]
     is_coarse = len(times) > COARSE_POSTS * (1 + np.count_nonzero(np.diff(times)))
-    return places.item(first + (end - first) // 3 * is_coarse)
+    return places.item(first + (end - first) // 8 * is_coarse)
 
 
 def _scaled(threshold: float, sensitivity: float) -> float:
