@@ -29,6 +29,14 @@ def test_titles_are_a_few_of_the_crowds_words(match, summary):
         assert moment.title.lower() in said
 
 
+@pytest.mark.parametrize("line", ["That should be a yellow card.", "There is no yellow card."])
+def test_a_title_does_not_state_what_its_sentence_denies(line):
+    assert told([line, f"{line[:-1]} for Halvic."] * 9, sensitivity=10).title.lower() not in (
+        "yellow card",
+        "yellow card for halvic",
+    )
+
+
 def test_a_name_stays_whole_and_is_given_once():
     moment = told(
         ["They announced the Zenpad 12 mini."] * 6 + ["Zenpad 12 mini is out."] * 6 + ["A ZenPads 12 mini!"] * 2

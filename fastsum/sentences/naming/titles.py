@@ -18,10 +18,14 @@ from fastsum.text.tokenizer import marks as m
 from fastsum.text.tokenizer.tokens import Tokens
 
 MOST_WORDS = 6
-NEGATED_WORDS = 3  # after "no" or "not", at none of which a title may begin
+# No title begins within so many words after "no" or "not", or after a word that reports as little as "should".
+NEGATED_WORDS, UNREAL = 3, -1.2
 FURTHER_KEYWORDS = 0.4  # of their worth counts, beside the best name and the best other word
-EVENT_CREDIT = 0.5  # for each unit of EVENT weight in its plainest word
-USED_POWER = 0.12  # of how often its rarest pair of words was used
+# For each unit of EVENT weight in its plainest word, a title gains this share of the best keyword's worth, since such a
+# word may be too common to be a keyword, and then this share of its score.
+EVENT_WORTH, EVENT_CREDIT = 0.8, 0.4
+NAME_WORTH = 0.6  # more for saying who, of the mean of its best name's worth and the best keyword's
+USED_POWER = 0.05  # of how often its rarest pair of words was used
 LEAD_CREDIT = 2.2  # a title is a claim, and the first sentence is the best supported one
 # What is left of a title's score: for each word; again for one that is no keyword, or shouted or a hashtag; for each
 # end that cuts a phrase; and for a single word, which is a title only if there is no other.
@@ -34,11 +38,12 @@ _WORD = re.compile(r"\w+")
 @step
 def _edge(tokens: Tokens, pairs: Pairs, token: int, outer: int, within: int) -> float:
     """For an end of a title just before `token`. `outer` is the neighbour that is left out."""
-    across = joined(tokens, pairs, token)
+    across, word = joined(tokens, pairs, token), tokens.ids[outer]
+    is_ending = outer == token and pairs.spelled[word + 1] - pairs.spelled[word] == 1  # the "s" of "Quillo's"
     if not across:
         return 1.0
     return (math.sqrt(PER_CUT) if across >= max(within, 2) else 1.0) * (
-        0.95 if tokens.marks[outer] & m.STOP else PER_CUT
+        0.95 if tokens.marks[outer] & m.STOP and not is_ending else PER_CUT
     )
 
 
@@ -55,16 +60,18 @@ def _find_title(
 ) -> tuple[int, int, int]:
     """As (post, first token, end). The first of the spans leads the moment."""
     rank_words(ranks, words, True)
-    best, highest = (0, 0, 0), 0.0
+    best, highest, top = (0, 0, 0), 0.0, 0.0
+    for value in worth:
+        top = max(top, value)
     for number in range(len(spans)):
         post, start, stop = spans[number, 0], spans[number, 1], spans[number, 2]
         negated = -NEGATED_WORDS - 1
         for first in range(start, stop):
-            if tokens.marks[first] & m.NEGATION:
+            opening = tokens.marks[first]
+            is_unreal = first <= negated + NEGATED_WORDS and not opening & (m.OPENS | m.NEGATION)
+            if opening & m.NEGATION or weights[tokens.ids[first], REPORT] < UNREAL:
                 negated = first
-            elif tokens.marks[first] & (m.STOP | UNNAMEABLE) or (
-                first <= negated + NEGATED_WORDS and not tokens.marks[first] & m.OPENS
-            ):
+            if is_unreal or (opening & (m.STOP | m.DANGLING | UNNAMEABLE) and not opening & m.NEGATION):
                 continue
             seen, used, factor = 1, 1 << 30, 1.0 if number else LEAD_CREDIT
             total = best_name = best_other = event = 0.0
@@ -89,6 +96,8 @@ def _find_title(
                 factor *= math.exp(min(weights[word, REPORT], 0) / 3)
                 event, written = max(event, weights[word, EVENT]), written + (mark & (m.NUMBER | m.HASHTAG) == 0)
                 score = FURTHER_KEYWORDS * total + (1 - FURTHER_KEYWORDS) * (best_name + best_other)
+                score += NAME_WORTH * math.sqrt(best_name * top)
+                score += EVENT_WORTH * event * top
                 score *= factor * (1 + EVENT_CREDIT * event) * (used**USED_POWER if token > first else LONE_WORD)
                 if pairs.spelled[word + 1] - pairs.spelled[word] == 1 and not mark & (m.CAPITAL | m.NUMBER):
                     continue
