@@ -1,7 +1,7 @@
 """The default detector: bursts of words and of posts at every scale, among which a learned model chooses."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,9 @@ LEAST_PROMISE = 0.09  # the value, at first sight, from which a candidate gets a
 DOUBT_POWER = 0.6  # of the typical value; this did best on whole kinds of event left out of training
 # A run of the user's terms with this score, and no moment within so many places, is worth so many thresholds.
 TERM_SCORE, TERM_ALONE, TERM_VALUE = 13, 300, 1.15
-COARSE_POSTS = 15  # for each distinct time
-STRONGEST = 10
+# Times are coarse where so many posts share each. A moment is then timed after one in so many uses of its keyword.
+COARSE_POSTS, EARLY_USES = 15, 8
+STRONGEST = 10  # the strength of a sure moment that matters most
 
 
 class Reported(NamedTuple):
@@ -82,27 +83,36 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
     threshold = model.live_threshold if part.live else model.threshold * confidence(value)
     threshold = _scaled(threshold, settings.sensitivity)
     for one in np.flatnonzero(asked_for[promising] & (value > 0)):
-        if not (value[abs(candidates.first - candidates.first[one]) < TERM_ALONE] > threshold).any():
-            value[one] = TERM_VALUE * threshold
+        near = (abs(candidates.first - candidates.first[one]) < TERM_ALONE) & (steps == steps[one])
+        value[one] = value[one] if (value[near] > threshold).any() else TERM_VALUE * threshold
     gists = gists_of(stream, candidates, keywords, reports, value)
-
-    known = 0
-    if reported := part.memory.get("reported"):
-        earlier = reported.gists._replace(first=stream.time.searchsorted(reported.gists.time) + reported.ties)
-        earlier = earlier.take(np.flatnonzero(reported.gists.time >= stream.time[0]))
-        known, gists = len(earlier.first), earlier.joined(gists)
-        steps, importance = np.append(np.full(known, -1), steps), np.append(np.ones(known, np.float32), importance)
-    chosen, added = choose(gists, model.networks["repeat"], steps, importance, threshold)
     if part.live:
-        recent = gists.take(chosen[gists.first[chosen] > len(stream) - 2 * REACH])
-        part.memory["reported"] = Reported(recent, recent.first - stream.time.searchsorted(recent.time))
+        chosen, added = _choose_live(part.memory, stream, gists, steps, importance, threshold)
+    else:
+        chosen, added = choose(gists, model.networks["repeat"], steps, importance, threshold)
 
-    strengths = 1 + (STRONGEST - 1) * np.sqrt(added[known:]) * importance[chosen[known:]]
-    for number, strength in zip((chosen[known:] - known).tolist(), strengths.tolist(), strict=True):
+    strengths = 1 + (STRONGEST - 1) * np.sqrt(added) * importance[chosen]
+    for number, strength in zip(chosen.tolist(), strengths.tolist(), strict=True):
         focus = candidates.focus.take(np.array([number]))
         start, last = stream.time[[focus.first[0], focus.end[0] - 1]].tolist()
         time = stream.time.item(max(candidates.second[number], _first_said(stream, keywords, focus, number)))
         yield Event(time, start, last + 1, strength, candidates.sure.item(number), (stream, focus))
+
+
+def _choose_live(
+    memory: dict[str, Any], stream: Stream, gists: Gists, steps: Int64s, importance: Float32s, threshold: float
+) -> tuple[Int64s, Float32s]:
+    """As `choose` does, but after the moments of earlier steps."""
+    known = 0
+    if reported := memory.get("reported"):
+        earlier = reported.gists._replace(first=stream.time.searchsorted(reported.gists.time) + reported.ties)
+        earlier = earlier.take(np.flatnonzero(reported.gists.time >= stream.time[0]))
+        known, gists = len(earlier.first), earlier.joined(gists)
+        steps, importance = np.append(np.full(known, -1), steps), np.append(np.ones(known, np.float32), importance)
+    chosen, added = choose(gists, stream.model.networks["repeat"], steps, importance, threshold)
+    recent = gists.take(chosen[gists.first[chosen] > len(stream) - 2 * REACH])
+    memory["reported"] = Reported(recent, recent.first - stream.time.searchsorted(recent.time))
+    return chosen[known:] - known, added[known:]
 
 
 def _first_said(stream: Stream, keywords: Keywords, focus: Focus, number: int) -> int:
@@ -114,7 +124,7 @@ def _first_said(stream: Stream, keywords: Keywords, focus: Focus, number: int) -
     places, edges = index.places[index.starts[word] : index.starts[word + 1]], (focus.first[0], focus.end[0])
     (first, end), times = places.searchsorted(edges), stream.time[slice(*edges)]
     is_coarse = len(times) > COARSE_POSTS * (1 + np.count_nonzero(np.diff(times)))
-    return places.item(first + (end - first) // 8 * is_coarse)
+    return places.item(first + (end - first) // EARLY_USES * is_coarse)
 
 
 def _scaled(threshold: float, sensitivity: float) -> float:

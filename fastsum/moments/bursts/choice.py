@@ -18,10 +18,18 @@ WORDS = 8  # of each candidate, by which two are compared
 # word's worth, or if their best passages have this share of the same words.
 SAME_POSTS, SAME_WORD, SAME_WORDING = 0.5, 0.25, 0.62
 REACH = 1000  # places, beyond which two candidates are never one event
-PAIR_FEATURES, OVERLAP, SAME_LEAD = 27, 16, 25
 PACE_POSTS = 300  # either side of a candidate, whose pace is the unit of time
 WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
 VALUE, SCORE, BY_WORD, WAIT = range(4)
+
+# The features of a candidate beside a chosen one. What the words of each are worth to the other:
+ITS_BEST_HERE, OWN_BEST_THERE, ITS_ANCHOR_HERE, OWN_ANCHOR_THERE, COSINE, BEST_SHARED = range(6)
+# The best of the words that only the candidate has:
+NEWS, NEW_NAME, NEW_NUMBER, NEW_RISE, OWN_LIFT, NEWS_SHARE = range(6, 12)
+# Where they lie. LENGTHS_APART and OVERLAP are measured by the length of each, so they take two places.
+APART, IS_LATER, LENGTHS_APART, OVERLAP = 12, 13, 14, 16
+OWN_TRAITS, ITS_TRAITS, SCORE_LEAD, SAME_LEAD, WAITS_APART = 18, 21, 24, 25, 26
+PAIR_FEATURES = WAITS_APART + 1
 
 
 class Gists(NamedTuple):
@@ -67,35 +75,41 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
         for twin in range(WORDS):
             if gists.hashes[new, word] == gists.hashes[old, twin]:
                 there, anchors_there = other[twin, WORTH], other[twin, ANCHOR]
-                features[0] += (twin == 0) * worth / own_best  # how much the other's best word is worth here
-        features[1] += (word == 0) * there / other_best  # and the reverse
-        features[2] += anchors_there * worth / own_best
-        features[3] += own[word, ANCHOR] * there / other_best
-        features[4] += worth * there
-        features[5] = max(features[5], worth * there)
-        news = worth * (there == 0)  # the best of what only this one has: any word, a name, a number, a sharp rise
-        features[6] = max(features[6], news)
-        features[7] = max(features[7], news * own[word, NAME])
-        features[8] = max(features[8], news * own[word, NUMBER])
-        features[9] = max(features[9], news * own[word, RISE])
-        features[10] += worth * own[word, LIFT]
+                features[ITS_BEST_HERE] += (twin == 0) * worth / own_best
+        features[OWN_BEST_THERE] += (word == 0) * there / other_best
+        features[ITS_ANCHOR_HERE] += anchors_there * worth / own_best
+        features[OWN_ANCHOR_THERE] += own[word, ANCHOR] * there / other_best
+        features[COSINE] += worth * there
+        features[BEST_SHARED] = max(features[BEST_SHARED], worth * there)
+        news = worth * (there == 0)
+        features[NEWS] = max(features[NEWS], news)
+        features[NEW_NAME] = max(features[NEW_NAME], news * own[word, NAME])
+        features[NEW_NUMBER] = max(features[NEW_NUMBER], news * own[word, NUMBER])
+        features[NEW_RISE] = max(features[NEW_RISE], news * own[word, RISE])
+        features[OWN_LIFT] += worth * own[word, LIFT]
         own_size, other_size, total = own_size + worth**2, other_size + other[word, WORTH] ** 2, total + worth
-    features[4], features[10] = features[4] / math.sqrt(own_size * other_size), features[10] / total
-    features[11] = features[6] / own_best
+    features[COSINE], features[OWN_LIFT] = (
+        features[COSINE] / math.sqrt(own_size * other_size),
+        features[OWN_LIFT] / total,
+    )
+    features[NEWS_SHARE] = features[NEWS] / own_best
     apart, length, other_length = gists.first[new] - gists.first[old], gists.length[new], gists.length[old]
     overlap = max(min(apart + length, other_length) - max(apart, 0), 0)
-    features[12], features[13] = math.log1p(abs(apart)), apart > 0
-    features[14], features[15] = math.log1p(abs(apart) / length), math.log1p(abs(apart) / other_length)
+    features[APART], features[IS_LATER] = math.log1p(abs(apart)), apart > 0
+    features[LENGTHS_APART], features[LENGTHS_APART + 1] = (
+        math.log1p(abs(apart) / length),
+        math.log1p(abs(apart) / other_length),
+    )
     features[OVERLAP], features[OVERLAP + 1] = overlap / length, overlap / other_length
     for trait in range(BY_WORD + 1):
-        features[18 + trait], features[21 + trait] = gists.traits[new, trait], gists.traits[old, trait]
-    features[24] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
+        features[OWN_TRAITS + trait], features[ITS_TRAITS + trait] = gists.traits[new, trait], gists.traits[old, trait]
+    features[SCORE_LEAD] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
     both = own_words = other_words = 0
     for bit in range(64):
         own_words, other_words = own_words + (gists.lead[new] >> bit & 1), other_words + (gists.lead[old] >> bit & 1)
         both += (gists.lead[new] & gists.lead[old]) >> bit & 1
     features[SAME_LEAD] = both / (max(own_words, other_words) + 2)
-    features[26] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
+    features[WAITS_APART] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
 
 
 @kernel
@@ -132,7 +146,10 @@ def _choose(
         for one in range(len(left)):
             if left[one] > threshold and steps[one] >= 0 and abs(gists.first[one] - gists.first[best]) < REACH:
                 _describe_pair(gists, one, best, features)
-                overlap, same_word = max(features[OVERLAP], features[OVERLAP + 1]), max(features[0], features[1])
+                overlap, same_word = (
+                    max(features[OVERLAP], features[OVERLAP + 1]),
+                    max(features[ITS_BEST_HERE], features[OWN_BEST_THERE]),
+                )
                 is_same = (overlap > SAME_POSTS and same_word > SAME_WORD) or features[SAME_LEAD] > SAME_WORDING
                 left[one] *= 0 if is_same else 1 - evaluate(network, features, units)
 
