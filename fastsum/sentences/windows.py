@@ -119,7 +119,8 @@ class Window:
         prose = [mark for mark in written if not mark & NO_LANGUAGE]
         native = sum(1 for mark in prose if mark & marks.NATIVE)
         foreign = sum(1 for mark in prose if mark & marks.FOREIGN)
-        if foreign > native or (not foreign and native >= 2):
+        shared = sum(1 for mark in prose if mark & marks.STOP) - native  # with other languages, as "in" is
+        if foreign > native or (not foreign and native and native + shared >= 2):
             return foreign <= native
         is_shout = not foreign and len(prose) < SHOUT_WORDS
         if is_shout and (native or language == "en" or len(prose) < 2):
