@@ -102,6 +102,7 @@ def test_one_side(match):
     texts = dict(zip(map(str, match.posts["id"].to_pylist()), match.posts["text"].to_pylist(), strict=True))
     posts = match.posts.drop_columns("author")
     sentences = [s for moment in fastsum.summarize(posts, sides="solvenna").moments for s in moment.sentences]
+    sentences = [sentence for sentence in sentences if sentence.id]  # a repost has none
     assert len(sentences) > 5
     assert all("Solvenna" in texts[sentence.id] for sentence in sentences)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Float32s, Int64s
-from fastsum.kernels.jit import kernel, rare_step
+from fastsum.kernels.jit import kernel, rare_step, step
 from fastsum.models.network import UNITS, Network, evaluate
 from fastsum.moments.bursts.candidates import Candidates
 from fastsum.moments.bursts.closer_look import Reports
@@ -15,8 +15,8 @@ from fastsum.moments.stream import EVERY_POST, Stream
 
 WORDS = 8  # of each candidate, by which two are compared
 # Two candidates are one event, whatever the model says, if one has this share of the other's posts and of its best
-# word's worth, or if their best passages have this share of the same words.
-SAME_POSTS, SAME_WORD, SAME_WORDING = 0.5, 0.25, 0.62
+# word's worth, or if its best passage has all of so many words or more in the other's.
+SAME_POSTS, SAME_WORD, FEWEST_WORDS = 0.5, 0.25, 5
 REACH = 1000  # places, beyond which two candidates are never one event
 PACE_POSTS = 300  # either side of a candidate, whose pace is the unit of time
 WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
@@ -112,6 +112,17 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
     features[WAITS_APART] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
 
 
+@step
+def _says_no_more(gists: Gists, new: int, old: int) -> bool:
+    """Whether one's best passage has all the words of the other's, and those are not few."""
+    shared = gists.lead[new] & gists.lead[old]
+    if shared != gists.lead[new] and shared != gists.lead[old]:
+        return False
+    for _ in range(FEWEST_WORDS - 1):
+        shared &= shared - 1
+    return shared != 0
+
+
 @kernel
 def describe_pairs(gists: Gists, new: Int64s, old: Int64s, features: Float32s) -> None:
     """For training."""
@@ -150,7 +161,7 @@ def _choose(
                     max(features[OVERLAP], features[OVERLAP + 1]),
                     max(features[ITS_BEST_HERE], features[OWN_BEST_THERE]),
                 )
-                is_same = (overlap > SAME_POSTS and same_word > SAME_WORD) or features[SAME_LEAD] > SAME_WORDING
+                is_same = (overlap > SAME_POSTS and same_word > SAME_WORD) or _says_no_more(gists, one, best)
                 left[one] *= 0 if is_same else 1 - evaluate(network, features, units)
 
 
