@@ -15,8 +15,9 @@ from fastsum.moments.stream import EVERY_POST, Stream
 
 WORDS = 8  # of each candidate, by which two are compared
 # Two candidates are one event, whatever the model says, if one has this share of the other's posts and of its best
-# word's worth, or if its best passage has all of so many words or more in the other's.
-SAME_POSTS, SAME_WORD, FEWEST_WORDS = 0.5, 0.25, 5
+# word's worth, if their best passages have this share of the same words, or if one of those, of so many words or
+# more, has them all in the other.
+SAME_POSTS, SAME_WORD, SAME_WORDING, FEWEST_WORDS = 0.5, 0.25, 0.62, 5
 REACH = 1000  # places, beyond which two candidates are never one event
 PACE_POSTS = 300  # either side of a candidate, whose pace is the unit of time
 WORTH, ANCHOR, NAME, NUMBER, RISE, LIFT = range(6)
@@ -161,7 +162,8 @@ def _choose(
                     max(features[OVERLAP], features[OVERLAP + 1]),
                     max(features[ITS_BEST_HERE], features[OWN_BEST_THERE]),
                 )
-                is_same = (overlap > SAME_POSTS and same_word > SAME_WORD) or _says_no_more(gists, one, best)
+                says_the_same = features[SAME_LEAD] > SAME_WORDING or _says_no_more(gists, one, best)
+                is_same = says_the_same or (overlap > SAME_POSTS and same_word > SAME_WORD)
                 left[one] *= 0 if is_same else 1 - evaluate(network, features, units)
 
 
