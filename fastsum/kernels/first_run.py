@@ -18,7 +18,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from numba.core import config, types
+import numba  # before its parts: a reader's thread may be importing it too, and they would wait for each other
+from numba.core import config
 
 from fastsum.kernels import cache
 from fastsum.kernels.jit import on_first_compile
@@ -79,14 +80,16 @@ def _calls_of(method: str) -> list[tuple[str, list[Any]]]:
 def type_from(described: Any) -> Any:
     """The reverse of `cache.describe`."""
     if isinstance(described, list):
-        return types.BaseTuple.from_types([type_from(item) for item in described])
+        return numba.types.BaseTuple.from_types([type_from(item) for item in described])
     if isinstance(described, dict):
         ((name, fields),) = described.items()
-        return types.BaseTuple.from_types([type_from(item) for item in fields.values()], pkgutil.resolve_name(name))
+        return numba.types.BaseTuple.from_types(
+            [type_from(item) for item in fields.values()], pkgutil.resolve_name(name)
+        )
     if array := re.fullmatch(r"(readonly )?array\((\w+), (\d)d, (\w)\)", described):
         layout: Any = array[4]
-        return types.Array(type_from(array[2]), int(array[3]), layout, readonly=bool(array[1]))
-    return types.boolean if described == "bool" else getattr(types, described)
+        return numba.types.Array(type_from(array[2]), int(array[3]), layout, readonly=bool(array[1]))
+    return numba.types.boolean if described == "bool" else getattr(numba.types, described)
 
 
 def compile_share(method: str, number: int, helpers: int) -> None:

@@ -36,7 +36,8 @@ class Strings(NamedTuple):
 def _join(addresses: Int64s, lengths: Int64s, edges: Int64s, data: Bytes) -> None:
     edges[0] = 0
     for row, length in enumerate(lengths):
-        copy_bytes(data, edges[row], addresses[row], 0, length)
+        if length:
+            copy_bytes(data, edges[row], addresses[row], 0, length)
         edges[row + 1] = edges[row] + length
 
 

@@ -149,15 +149,16 @@ def run_length(_: Any, data: Any, position: Any) -> Any:
 
 
 @intrinsic
-def mask_of(_: Any, data: Any, position: Any, byte: Any) -> Any:
-    """For the BLOCK bytes here, a bit for each that is this one."""
+def mask_of(_: Any, data: Any, position: Any, lowest: Any, count: Any) -> Any:
+    """For the BLOCK bytes here, a bit for each that is one of the `count` from `lowest` on."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.VectorType(_BYTE, BLOCK)
         block = _load(builder, _address(context, builder, signature.args[0], *arguments[:2]), kind)
-        return _bits(builder, builder.icmp_unsigned("==", block, _spread(builder, arguments[2], kind)))
+        first, size = (_spread(builder, argument, kind) for argument in arguments[2:])
+        return _bits(builder, builder.icmp_unsigned("<", builder.sub(block, first), size))
 
-    return types.int64(data, types.int64, types.int64), generate
+    return types.int64(data, types.int64, types.int64, types.int64), generate
 
 
 @intrinsic
@@ -198,6 +199,14 @@ def eight_bytes(_: Any, data: Any, position: Any) -> Any:
 def lowest_bit(_: Any, bits: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
 
     return types.int64(types.int64), generate
 

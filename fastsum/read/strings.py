@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from fastsum.kernels import arrays
-from fastsum.kernels.arrays import Bools, Bytes, Int64s, bitmap, is_true, is_valid, to_arrow
+from fastsum.kernels.arrays import Bools, Bytes, bitmap, is_true, is_valid, to_arrow
 
 TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
-CACHE_BYTES = 1 << 19  # a pass over bytes goes in such steps, which keeps its mask in the processor's cache
+_CACHE_BYTES = 1 << 20  # a pass over bytes goes in such steps, which keeps its mask in the processor's cache
+_GLANCE_BYTES = 4096
 
 
 def cut_up(data: Any, edges: NDArray[Any], valid: Bools | None = None) -> pa.Array:
@@ -32,7 +33,8 @@ def from_texts(texts: Sequence[str]) -> pa.Array:
 def bytes_of(column: pa.Array) -> tuple[Bytes, NDArray[Any]]:
     """The bytes of a column that is not of views, and the edges of its rows in them."""
     edges = arrays.offsets_of(column)
-    return np.frombuffer(column.buffers()[2] or b"", np.uint8)[edges[0] : edges[-1]], edges - edges[0]
+    data = np.frombuffer(column.buffers()[2] or b"", np.uint8)[edges[0] : edges[-1]]
+    return data, edges - edges[0] if edges[0] else edges
 
 
 def byte_lengths(column: pa.Array) -> NDArray[Any]:
@@ -42,42 +44,18 @@ def byte_lengths(column: pa.Array) -> NDArray[Any]:
     return lengths * is_valid(column) if column.null_count else lengths
 
 
-def positions(data: Any, byte: str) -> Int64s:
-    """Of a byte that is rare. Searching a bitmap takes a fraction of the time that searching a mask does."""
-    data = np.frombuffer(data, np.uint8)
-    steps = range(0, len(data) + 1, CACHE_BYTES)
-    bits = np.concatenate([np.packbits(data[start : start + CACHE_BYTES] == ord(byte)) for start in steps])
-    holding = np.flatnonzero(bits != 0)
-    within = np.flatnonzero(np.unpackbits(bits[holding]).view(np.bool_))
-    return holding[within >> 3] << 3 | within & 7
-
-
 def count(data: Any, byte: str) -> int:
-    data = np.frombuffer(data, np.uint8)
-    return sum(
-        int(np.count_nonzero(data[at : at + CACHE_BYTES] == ord(byte))) for at in range(0, len(data), CACHE_BYTES)
-    )
-
-
-def counts_of(column: pa.Array, byte: str) -> Int64s:
-    """How often each row holds this byte."""
-    data, edges = bytes_of(as_string(column) if pa.types.is_string_view(column.type) else column)
-    return np.bincount(edges.searchsorted(positions(data, byte).astype(edges.dtype), "right") - 1, None, len(column))
+    data, step = np.frombuffer(data, np.uint8), _CACHE_BYTES
+    return sum(int(np.count_nonzero(data[at : at + step] == ord(byte))) for at in range(0, len(data), step))
 
 
 def heads(column: pa.Array) -> NDArray[np.uint32]:
     """The first four bytes of each row, padded with zeros, as a number."""
     if pa.types.is_string_view(column.type):
         return arrays.views_of(column)[:, 1]
-    data, edges = bytes_of(column)
-    data = data if len(data) >= 4 else np.append(data, np.zeros(4, np.uint8))
-    fours = np.ndarray(len(data) - 3, "<u4", data, strides=1)
-    starts = edges[:-1]
-    found = fours[np.minimum(starts, len(fours) - 1)]  # `take` would first copy all of `fours`
-    short = np.flatnonzero((lengths := np.diff(edges)) < 4)
-    overhang = np.maximum(starts[short] - (len(fours) - 1), 0)
-    found[short] = found[short] >> 8 * overhang & (1 << 8 * lengths[short]) - 1
-    return found
+    from fastsum.kernels.searching import first_bytes
+
+    return first_bytes(column)
 
 
 def starts_with(heads: NDArray[np.uint32], prefix: str) -> Bools:
@@ -126,8 +104,15 @@ def rewrite(column: pa.Array, rows: Bools, change: Callable[[str], str]) -> pa.A
     return pc.replace_with_mask(column, to_arrow(rows), changed.take(distinct.indices))
 
 
+def _is_ascii(data: Bytes) -> bool:
+    """Which takes a fraction of the time that checking UTF-8 does."""
+    return all(part.max(initial=0) < 0x80 for part in (data[:_GLANCE_BYTES], data))
+
+
 def as_string(column: pa.Array) -> pa.Array:
     """Any column as the type `string`, with null for a value that is not valid UTF-8."""
+    if column.type == pa.binary() and _is_ascii(bytes_of(column)[0]):
+        return column.view(pa.string())
     try:
         return column.cast(pa.string())
     except pa.ArrowInvalid:

@@ -189,7 +189,7 @@ def test_a_post_in_two_files_of_an_archive_counts_once(tmp_path):
     assert len(fastsum("posts", tmp_path / "a.zip").stdout.splitlines()) == 2
 
 
-def test_reading_imports_neither_pandas_nor_numba(tmp_path):
+def test_reading_does_not_import_pandas(tmp_path):
     write_all(tmp_path, {"a.csv": "date,time,text\n16/03/2024,19:55,a goal\n", "tweets.js": TWEETS})
     (tmp_path / "c.parquet").write_bytes(columnar(pyarrow.parquet.write_table))
     code = """if True:
@@ -198,7 +198,7 @@ def test_reading_imports_neither_pandas_nor_numba(tmp_path):
         from fastsum.read.export import json_lines
         for source in (sys.argv[1], ([1710618904], ["a goal"])):
             list(map(json_lines, read_posts(source, ReadOptions(timezone="Europe/Madrid"), ReadLog())))
-        assert not {"pandas", "numba"} & set(sys.modules)
+        assert "pandas" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
 

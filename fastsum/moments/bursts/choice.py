@@ -7,6 +7,7 @@ import numpy as np
 
 from fastsum.kernels.arrays import Float32s, Int64s
 from fastsum.kernels.jit import kernel, rare_step, step
+from fastsum.kernels.vector import count_bits
 from fastsum.models.network import UNITS, Network, evaluate
 from fastsum.moments.bursts.candidates import Candidates
 from fastsum.moments.bursts.closer_look import Reports
@@ -63,14 +64,6 @@ def gists_of(stream: Stream, candidates: Candidates, keywords: Keywords, reports
     return Gists(hashes, words, traits, stream.time[focus.first], focus.first, focus.end - focus.first, reports.lead)
 
 
-@step
-def _count_bits(bits: int) -> int:
-    count = 0
-    for bit in range(64):
-        count += bits >> bit & 1
-    return count
-
-
 @rare_step
 def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None:
     """The features by which the model judges whether a candidate adds nothing to one already chosen."""
@@ -113,8 +106,8 @@ def _describe_pair(gists: Gists, new: int, old: int, features: Float32s) -> None
     for trait in range(BY_WORD + 1):
         features[OWN_TRAITS + trait], features[ITS_TRAITS + trait] = gists.traits[new, trait], gists.traits[old, trait]
     features[SCORE_LEAD] = gists.traits[new, SCORE] - gists.traits[old, SCORE]
-    most_words = max(_count_bits(gists.lead[new]), _count_bits(gists.lead[old]))
-    features[SAME_LEAD] = _count_bits(gists.lead[new] & gists.lead[old]) / (most_words + 2)
+    most_words = max(count_bits(gists.lead[new]), count_bits(gists.lead[old]))
+    features[SAME_LEAD] = count_bits(gists.lead[new] & gists.lead[old]) / (most_words + 2)
     features[WAITS_APART] = math.log(5 + abs(gists.time[new] - gists.time[old]) / gists.traits[new, WAIT])
 
 
@@ -124,7 +117,7 @@ def _says_no_more(gists: Gists, new: int, old: int) -> bool:
     shared = gists.lead[new] & gists.lead[old]
     if shared != gists.lead[new] and shared != gists.lead[old]:
         return False
-    return _count_bits(shared) >= FEWEST_WORDS
+    return count_bits(shared) >= FEWEST_WORDS
 
 
 @kernel

@@ -7,9 +7,11 @@ Arrow is lenient: after a stray quote it takes the following rows as part of tha
 import csv
 import io
 import re
+import string
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +32,12 @@ _PARTS = 16
 _LIVE_LINES = 50  # after which a live source's open quote is taken for a stray one
 
 
+class _Parsed(NamedTuple):
+    block: memoryview
+    lines: int
+    columns: dict[str, pa.Array] | None  # unless Arrow refused the block
+
+
 class CsvReader:
     def __init__(self, table: DelimitedTable, options: ReadOptions, blocks: Blocks) -> None:
         self._table, self._dialect, self._blocks = table, table.dialect, blocks
@@ -41,7 +49,8 @@ class CsvReader:
         last = max(self._time_index, self._names.index(shape.text_field))
         self._fewest_cells = last + 1 if table.ragged else len(self._names)
         # A cell that has swallowed rows holds a time, or else the opening quote of a row whose time comes later.
-        self._time_pattern = "|".join({_pattern_of(cell) for cell in filled(table.sample[time])[:20]}) or r"\d"
+        patterns = dict(map(_pattern_of, filled(table.sample[time])[:20])) or {r"\d": 1}
+        self._time_pattern, self._time_digits = "|".join(patterns), min(patterns.values())
         self._open = b""  # the start of a row that the last block did not finish
         self._retry_at = 0  # the size at which it is worth parsing again
 
@@ -49,8 +58,9 @@ class CsvReader:
         blocks = self._blocks
         blocks.drop(self._table.start)
         yield Chunk(self._table.lines_before)
-        for block, chunk in blocks.parse_all(lambda block: (block, self._by_arrow(block)), blocks.cut(self._row_end)):
-            yield chunk if chunk is not None and not self._open else self._joined(list(self._in_parts(block)))
+        for parsed in blocks.parse_all(self._by_arrow, blocks.cut(self._row_end)):
+            chunk = None if self._open else self._checked(parsed)
+            yield self._joined(list(self._in_parts(parsed.block))) if chunk is None else chunk
         if self._open:
             yield self._by_python(memoryview(b""), final=True)
 
@@ -73,7 +83,7 @@ class CsvReader:
             yield self._by_python(block)
             return
         for start, end in pairwise(ends):
-            chunk = None if self._open else self._by_arrow(block[start:end])
+            chunk = None if self._open else self._checked(self._by_arrow(block[start:end]))
             yield from self._in_parts(block[start:end]) if chunk is None else [chunk]
 
     def _joined(self, chunks: list[Chunk]) -> Chunk:
@@ -85,30 +95,42 @@ class CsvReader:
         bad = np.concatenate([chunk.skipped.get("unreadable", starts[:0]) + start for chunk, start in placed])
         return Chunk(int(starts[-1]), self._shape, columns, numbers, {"unreadable": bad})
 
-    def _by_arrow(self, block: memoryview) -> Chunk | None:
+    def _by_arrow(self, block: memoryview) -> _Parsed:
+        """This calls no kernel, so that it can run while numba loads."""
         if self._dialect.get("skipinitialspace"):  # which Arrow cannot do
-            return None
+            return _Parsed(block, 0, None)
         lines = strings.count(block, self._line_end) + (block[-1] != ord(self._line_end))
         check_record_count(lines)
-        for names in (self._parsed, set(self._names)):
-            if (columns := self._arrow_columns(block, names)) is None:
-                return None
+        return _Parsed(block, lines, self._arrow_columns(block, self._parsed))
+
+    def _checked(self, parsed: _Parsed) -> Chunk | None:
+        """Arrow's rows, if `csv.reader` would find the same."""
+        block, lines, columns = parsed
+        while columns is not None:
             last_cell = columns[self._names[-1]][-1].as_py()
             if block[-1] != ord(self._line_end) or last_cell.endswith(self._line_end.encode()):  # it may be unclosed
                 return None
             chunk = Chunk(lines, self._shape, {name: columns[name] for name in self._shape.fields()})
             if len(chunk) == lines:
                 return chunk
-            breaks, heights = {}, np.ones(len(chunk), np.int64)
-            for name in sorted(columns, key=lambda name: -columns[name].nbytes):  # the text usually has them all
-                if heights.sum() < lines and (counts := strings.counts_of(columns[name], self._line_end)).any():
-                    breaks[name], heights = counts, heights + counts
+            breaks, heights = self._breaks(columns, lines)
             self._parsed = self._parsed | breaks.keys()
             if heights.sum() == lines:
                 chunk.numbers = np.cumsum(heights) - heights
                 doubtful = np.any([self._may_hold_rows(name, columns, breaks[name] > 0) for name in breaks], 0)
                 return chunk if self._are_rows(block, chunk.numbers[doubtful], heights[doubtful]) else None
+            columns = self._arrow_columns(block, set(self._names)) if len(columns) < len(self._names) else None
         return None
+
+    def _breaks(self, columns: dict[str, pa.Array], lines: int) -> tuple[dict[str, Int64s], Int64s]:
+        """The line breaks in each cell of the columns that have any, and the lines that each row takes."""
+        from fastsum.kernels.searching import counts_of
+
+        breaks, heights = {}, np.ones(len(columns[self._names[-1]]), np.int64)
+        for name in sorted(columns, key=lambda name: -columns[name].nbytes):  # the text usually has them all
+            if heights.sum() < lines and (counts := counts_of(columns[name], self._line_end)).any():
+                breaks[name], heights = counts, heights + counts
+        return breaks, heights
 
     def _arrow_columns(self, block: memoryview, names: set[str]) -> dict[str, pa.Array] | None:
         with suppress(pa.ArrowInvalid):
@@ -128,16 +150,21 @@ class CsvReader:
         return None
 
     def _may_hold_rows(self, name: str, columns: dict[str, pa.Array], has_breaks: Bools) -> Bools:
+        from fastsum.kernels.searching import counts_of
+
         if self._names.index(name) > self._time_index:
-            return strings.matches(columns[name], self._time_pattern, among=has_breaks)
+            has_digits = counts_of(columns[name], string.digits, has_breaks) >= self._time_digits
+            return strings.matches(columns[name], self._time_pattern, among=has_breaks & has_digits)
         is_dated = strings.matches(columns[self._names[self._time_index]], self._time_pattern, among=has_breaks)
         return strings.matches(columns[name], f'{self._time_pattern}|"', among=has_breaks) | (has_breaks & ~is_dated)
 
     def _are_rows(self, block: memoryview, first_lines: Int64s, heights: Int64s) -> bool:
         """Whether `csv.reader` too finds one row in each of these runs of lines."""
+        from fastsum.kernels.searching import positions
+
         if not len(heights):
             return True
-        starts = np.append(0, strings.positions(block, self._line_end) + 1)
+        starts = np.append(0, positions(block, self._line_end) + 1)
         edges = zip(starts[first_lines].tolist(), starts[first_lines + heights].tolist(), strict=True)
         text = b"".join([block[start:end] for start, end in edges]).decode("latin-1")
         with suppress(csv.Error):
@@ -199,9 +226,13 @@ class CsvReader:
         return filled_out(cells, width) if len(cells) >= self._fewest_cells and not any(cells[width:]) else None
 
 
-def _pattern_of(time: str) -> str:
-    """Matches the start of other times that are spelled in the same way."""
-    parts = re.findall(r"[0-9]+|[^0-9]+", time)[:7]
-    digits = (rf"\d{{{min(len(part), 9)}}}" if len(part) > 3 else r"\d+" for part in parts)
-    others = ("[-/.:]" if part in "-/.:" else rf"\D{{1,{3 * len(part)}}}" for part in parts)
-    return "".join(d if part.isdigit() else other for part, d, other in zip(parts, digits, others, strict=True))
+def _pattern_of(time: str) -> tuple[str, int]:
+    """Matches the start of other times that are spelled in the same way; and the fewest digits in a match."""
+    pattern, digits = "", 0
+    for part in re.findall(r"[0-9]+|[^0-9]+", time)[:7]:
+        if part[0] not in string.digits:
+            pattern += "[-/.:]" if part in "-/.:" else rf"\D{{1,{3 * len(part)}}}"
+        else:
+            fewest = min(len(part), 9) if len(part) > 3 else 1
+            pattern, digits = pattern + (rf"\d{{{fewest}}}" if fewest > 1 else r"\d+"), digits + fewest
+    return pattern, digits

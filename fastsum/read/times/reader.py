@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fastsum.clock import HOUR
 from fastsum.errors import InputError
-from fastsum.kernels.arrays import Int64s, is_valid, to_numpy
+from fastsum.kernels.arrays import Int64s, is_true, is_valid, take_rows, to_numpy
 from fastsum.read.strings import as_string, matches, only_where, without_empty
 from fastsum.read.times.spellings import Spelled, by_spelling
 from fastsum.read.times.zones import AMBIGUOUS_ABBREVIATIONS, to_utc, written_zone
@@ -23,6 +23,7 @@ _DAY = 24 * HOUR
 _SPREADSHEET_EPOCH = -25_569 * _DAY
 _TWITTER_EPOCH = 1_288_834_974_657
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_GLANCE_ROWS = 200
 _WRAPPING = " \t'\"="
 _NUMBER = rf"^[{_WRAPPING}]*\d+([.,]\d*)?([eE]\+?\d\d?)?[{_WRAPPING}]*$"
 
@@ -54,7 +55,7 @@ class TimeReader:
         elif pa.types.is_floating(kind):
             times = self._from_numbers(to_numpy(column.cast(pa.float64()), np.float64))
         else:
-            return self._from_strings(without_empty(column))
+            return self._from_repeats(column)
         return np.where(is_valid(column), _plausible(times), NO_TIME) if column.null_count else _plausible(times)
 
     def _from_numbers(self, numbers: NDArray[Any]) -> Int64s:
@@ -68,6 +69,18 @@ class TimeReader:
             wall = np.rint(numbers[days] * 86_400).astype(np.int64) * 1000 + _SPREADSHEET_EPOCH
             times[days] = self._localized(wall, self.zone)
         return times
+
+    def _from_repeats(self, column: pa.Array) -> Int64s:
+        """In a busy stream many rows in a row have one time, which is then parsed once."""
+        glance = column[:_GLANCE_ROWS]
+        if column.type in (pa.binary(), pa.string()) and 2 * len(glance.unique()) < len(glance):
+            firsts = np.flatnonzero(np.append(True, ~is_true(pc.equal(column[1:], column[:-1]))))
+            before = self.at_clock_change
+            times = self._from_strings(without_empty(take_rows(column, firsts)))
+            if self.at_clock_change == before:  # else it has counted times, where the user is told of rows
+                return times.repeat(np.diff(firsts, append=len(column)))
+            self.at_clock_change = before
+        return self._from_strings(without_empty(column))
 
     def _from_strings(self, column: pa.Array) -> Int64s:
         for kind in (pa.timestamp("us", "UTC"), pa.timestamp("us"), pa.int64()):

@@ -25,7 +25,7 @@ def account_name_at(text: Bytes, position: int) -> int:
     end = position + name_length(text, position)
     if text[unsigned(end)] == AT and text[unsigned(end - 1)] != DOT:
         host = max(name_length(text, end + 1) - 2, 0)  # at least two letters follow its last dot
-        if mask_of(text, end + 1, DOT) & (1 << host) - 1:
+        if mask_of(text, end + 1, DOT, 1) & (1 << host) - 1:
             return position
     while text[unsigned(end - 1)] == DOT:
         end -= 1

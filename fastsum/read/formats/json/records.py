@@ -45,7 +45,9 @@ def is_json_lines(blocks: Blocks, head: bytes) -> bool:
 
 def lines_of(block: memoryview, line_end: str = "\n") -> pa.Array:
     """A record for each line, and null for a blank one."""
-    ends = strings.positions(block, line_end) + 1
+    from fastsum.kernels.searching import positions
+
+    ends = positions(block, line_end) + 1
     check_record_count(len(ends))
     unfinished = [len(block)] if block and block[-1] != ord(line_end) else []
     edges = np.concatenate([[0], ends, np.array(unfinished, np.int64)])

@@ -17,6 +17,7 @@ import pyarrow as pa
 
 from fastsum.errors import InputError
 from fastsum.kernels.arrays import Bools, is_valid
+from fastsum.kernels.searching import count_keys
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
 from fastsum.read.formats.json.fields import Keys, decode, extract, one_of_each_kind
@@ -145,13 +146,13 @@ class JsonReader:
                 for rule in shape.reply
             )
             shape = replace(shape, private=shape.private + private, guess_replies=not is_marked)
-        counts = {_count_keys(memoryview(_encode(record))) for record in records[:20]}
+        counts = {count_keys(_encode(record)) for record in records[:20]}
         return Layout(shape, within, keys, counts.pop() if len(counts) == 1 else 0)
 
     def _with_late_fields(self, layout: Layout, records: pa.Array) -> Layout:
         """A known export names all its fields. Any other may have some that its first records lacked."""
         filled = len(records) - records.null_count
-        if layout.shape.name or _count_keys(strings.bytes_of(records)[0]) == filled * layout.key_count:
+        if layout.shape.name or count_keys(strings.bytes_of(records)[0]) == filled * layout.key_count:
             return layout
         examples = map(decode, one_of_each_kind(records, layout.within).cast(pa.binary()).drop_null().to_pylist())
         sample, keys = _flatten([one for one in examples if isinstance(one, dict)], layout.within, [])
@@ -234,15 +235,6 @@ def _decode_some(records: pa.Array) -> Iterator[Any]:
         yield decode(record := records[number].as_py())
         if (budget := budget - len(record)) < 0:
             return
-
-
-def _count_keys(text: Any) -> int:
-    """Of the keys that end in a small letter. Counting their ends is far cheaper than listing them."""
-    data, count = np.frombuffer(text, np.uint8), 0
-    for start in range(0, len(data), strings.CACHE_BYTES):
-        part = data[start : start + strings.CACHE_BYTES + 2]
-        count += int(np.count_nonzero((part[2:] == ord(":")) & (part[1:-1] == ord('"')) & (part[:-2] > ord("\\"))))
-    return count
 
 
 def _joined(written: str) -> str:
