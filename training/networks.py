@@ -3,7 +3,8 @@
 import numpy as np
 import torch
 
-from fastsum.models.network import UNITS, Network
+from fastsum.kernels.vector import UNITS
+from fastsum.models.network import Network
 
 MEMBERS = 8  # the units are trained in so many groups, each alone, and their outputs are averaged
 BATCH, LEARNING_RATE = 512, 0.015

@@ -17,9 +17,11 @@ intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 WIDTH = 16  # bytes in a word's key
 BLOCK = 64  # bytes searched at once for the starts of tokens
 LANES = 16  # 32-bit integers moved at once
+UNITS = 64  # of a network, which stay in vector registers
 _BYTE, _LANE, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _LANES = ir.VectorType(_LANE, LANES)
 _BYTES = ir.VectorType(_BYTE, WIDTH)
+_UNITS = ir.VectorType(ir.FloatType(), UNITS)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, position: Any) -> Any:
@@ -41,7 +43,8 @@ def _splat(value: int, kind: Any = _BYTES) -> Any:
 
 
 def _spread(builder: Any, value: Any, kind: Any) -> Any:
-    lane = builder.insert_element(_splat(0, kind), builder.trunc(value, kind.element), _LANE(0))
+    value = value if value.type == kind.element else builder.trunc(value, kind.element)
+    lane = builder.insert_element(_splat(0, kind), value, _LANE(0))
     return builder.shuffle_vector(lane, lane, _splat(0, ir.VectorType(_LANE, kind.count)))
 
 
@@ -287,6 +290,46 @@ def copy_bytes(_: Any, target: Any, to: Any, source: Any, start: Any, count: Any
         return context.get_dummy_value()
 
     return types.none(target, types.int64, source, types.int64, types.int64), generate
+
+
+@intrinsic
+def either(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """One of two integers, without a branch. LLVM would otherwise make one wherever it expects that to be faster."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@intrinsic
+def rectified_sum(_: Any, hidden: Any, output: Any, inputs: Any, first: Any, stride: Any, count: Any) -> Any:
+    """`maximum(inputs[first::stride][:count] @ hidden[:count] + hidden[count], 0) @ output[:UNITS]`, on flat indexes.
+
+    Its sums run in one order, on any machine.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first, stride, count = arguments[3:]
+
+        def read(array: int, position: Any, kind: Any = _UNITS) -> Any:
+            return _load(builder, _address(context, builder, signature.args[array], arguments[array], position), kind)
+
+        held = cgutils.alloca_once_value(builder, read(0, builder.mul(count, _WORD(UNITS))))
+        with cgutils.for_range(builder, count) as loop:
+            value = read(2, builder.add(first, builder.mul(loop.index, stride)), _UNITS.element)
+            weighed = builder.fmul(_spread(builder, value, _UNITS), read(0, builder.mul(loop.index, _WORD(UNITS))))
+            builder.store(builder.fadd(builder.load(held), weighed), held)
+        units, zero = builder.load(held), _splat(0, _UNITS)
+        terms = builder.fmul(builder.select(builder.fcmp_ordered(">", units, zero), units, zero), read(1, _WORD(0)))
+        while half := terms.type.count // 2:
+            picks = (ir.Constant(ir.VectorType(_LANE, half), list(range(at, at + half))) for at in (0, half))
+            terms = builder.fadd(*(builder.shuffle_vector(terms, terms, pick) for pick in picks))
+        return builder.extract_element(terms, _LANE(0))
+
+    return types.float32(hidden, output, inputs, types.int64, types.int64, types.int64), generate
 
 
 @intrinsic

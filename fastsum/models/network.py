@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from fastsum.kernels.arrays import Float32s
 from fastsum.kernels.jit import kernel, step
+from fastsum.kernels.vector import UNITS, rectified_sum
 
-UNITS = 64  # fixed, so that the compiler keeps them in vector registers
 Features = dict[str, NDArray[Any]]  # by name, all of one shape or broadcast to that of the first
 
 
@@ -20,33 +20,25 @@ class Network(NamedTuple):
 
 
 @step
-def evaluate(network: Network, features: Float32s, units: Float32s) -> float:
-    """`units` is room for UNITS values. Sums run in one order, so a row's result never depends on other rows."""
-    for unit in range(UNITS):
-        units[unit] = network.hidden[len(features), unit]
-    for feature in range(len(features)):
-        value = features[feature]
-        for unit in range(UNITS):
-            units[unit] += value * network.hidden[feature, unit]
-    total = network.output[UNITS]
-    for unit in range(UNITS):
-        total += max(units[unit], np.float32(0)) * network.output[unit]
-    return 1 / (1 + math.exp(-total))
+def evaluate(network: Network, table: Float32s, column: int) -> float:
+    """`table` has a row for each feature. A column's result never depends on the others."""
+    total = rectified_sum(network.hidden, network.output, table, column, table.shape[1], len(table))
+    return 1 / (1 + math.exp(-(total + network.output[UNITS])))
 
 
 @kernel
-def _evaluate_rows(network: Network, rows: Float32s, units: Float32s, results: Float32s) -> None:
-    for row in range(len(rows)):
-        results[row] = evaluate(network, rows[row], units)
+def _evaluate_all(network: Network, table: Float32s, results: Float32s) -> None:
+    for column in range(len(results)):
+        results[column] = evaluate(network, table, column)
 
 
 def as_rows(features: Features) -> Float32s:
-    """With the features along the last axis."""
+    """With the features along the last axis, though each is contiguous in memory, which is far quicker to fill."""
     columns = list(features.values())
-    rows = np.empty((*columns[0].shape, len(columns)), np.float32)
+    table = np.empty((len(columns), *columns[0].shape), np.float32)
     for number, column in enumerate(columns):
-        rows[..., number] = column
-    return rows
+        table[number] = column
+    return table.transpose(*range(1, table.ndim), 0)
 
 
 def predict(network: Network, rows: Float32s) -> Float32s:
@@ -54,7 +46,7 @@ def predict(network: Network, rows: Float32s) -> Float32s:
     if rows.shape[-1] != len(network.hidden) - 1:
         raise ValueError("the model was trained on other features: run `python -m training`")
     results = np.empty(rows.shape[:-1], np.float32)
-    _evaluate_rows(network, rows.reshape(-1, rows.shape[-1]), np.empty(UNITS, np.float32), results.reshape(-1))
+    _evaluate_all(network, np.ascontiguousarray(rows.reshape(-1, rows.shape[-1]).T), results.reshape(-1))
     return results
 
 

@@ -27,6 +27,8 @@ FLOOD_USES, FLOOD_RATIO = 10, 3
 POSTS, HELD, EARLY, NATIVE, BEFORE, JUST_BEFORE, AFTER, LONG_AFTER, COPIED = range(9)
 AS_PLAIN, AS_NAME, AS_TAG = range(9, 12)  # how it was written
 RISE, HELD_RISE, NEAR_RISE = range(12, 15)  # in the moment, among the holders, and against the recent past
+TALLY_BITS = 16  # the counts up to NATIVE are kept in one integer, its tally
+MOST_POSTS = (1 << TALLY_BITS) - 1  # of a moment
 assert (AS_NAME - AS_PLAIN, AS_TAG - AS_PLAIN) == (NAMED - PLAIN, TAGGED - PLAIN)
 
 
@@ -60,81 +62,90 @@ class Keywords(NamedTuple):
 
 
 @step
-def _shortlist(counts: Int32s, before: float, first: int, size: int, holders: int, anchored: bool) -> float:
-    """A rough worth, which decides only which words the model is asked about."""
-    posts, held, past = float(counts[POSTS]), float(counts[HELD]), min(first, PAST) + PRIOR_POSTS
-    worth = math.sqrt(counts[NATIVE]) * (1 + excess(posts, size, before, past))
-    if anchored:
-        worth = math.sqrt(worth) * (1 + excess(held, holders, before + posts - held, past + size - holders))
-    return worth
+def _part(tally: int, column: int) -> int:
+    return tally >> TALLY_BITS * column & MOST_POSTS
 
 
 @step
-def _measure(index: Index, word: int, first: int, end: int, horizon: int, holders: int, row: Float32s) -> None:
-    start, stop, size = index.starts[word], index.starts[word + 1], end - first
-    now = use_at(index, start, stop, first)
-    oldest, later = use_at(index, start, now, first - PAST), now + wide(row[POSTS])
+def _rises(tally: int, before: float, first: int, size: int, holders: int) -> tuple[float, float]:
+    """Of a word: in the moment, and among its holders."""
+    posts, held, past = float(_part(tally, POSTS)), float(_part(tally, HELD)), float(min(first, PAST) + PRIOR_POSTS)
+    among_holders = excess(held, float(holders), before + posts - held, past + size - holders)
+    return excess(posts, float(size), before, past), among_holders
+
+
+@step
+def _measure(index: Index, word: int, now: int, first: int, end: int, horizon: int, row: Float32s) -> None:
+    """`now` is the word's first use in the moment."""
+    stop, size, later = index.starts[word + 1], end - first, now + wide(row[POSTS])
+    oldest = use_at(index, index.starts[word], now, first - PAST)
     row[BEFORE], row[JUST_BEFORE] = now - oldest, now - use_at(index, oldest, now, first - NEAR * size)
     row[AFTER] = use_at(index, later, stop, min(end + NEAR * size, horizon)) - later
     row[LONG_AFTER] = use_at(index, later, stop, min(end + AFTERMATH, horizon)) - later
+    ways = 0  # a byte for each
     for use in range(max(later - WAYS_SEEN, oldest), later):
-        row[AS_PLAIN + min(index.ways[unsigned(use)], TAGGED)] += index.ways[unsigned(use)] <= TAGGED
-    posts, held, before = float(row[POSTS]), float(row[HELD]), row[BEFORE] + UNSEEN
-    past, near = min(first, PAST) + PRIOR_POSTS, min(first, NEAR * size) + PRIOR_POSTS
-    row[RISE], row[NEAR_RISE] = excess(posts, size, before, past), excess(posts, size, row[JUST_BEFORE] + UNSEEN, near)
-    row[HELD_RISE] = excess(held, holders, before + posts - held, past + size - holders)
+        ways += 1 << 8 * index.ways[unsigned(use)]
+    for way in range(TAGGED + 1):
+        row[AS_PLAIN + way] = ways >> 8 * way & 0xFF
+    near = float(min(first, NEAR * size) + PRIOR_POSTS)
+    row[NEAR_RISE] = excess(float(row[POSTS]), float(size), row[JUST_BEFORE] + UNSEEN, near)
 
 
 @kernel
 def _count(
     index: Index,
-    before: Int32s,
     native: Bools,
     focus: Focus,
-    tally: Int32s,
-    found: Int32s,
+    words: int,
+    tallies: Int64s,
+    found: Int64s,
     best: Float32s,
     counts: Counts,
 ) -> None:
-    """`tally` is zero, with the counts up to NATIVE for each word. `found` gets each word's first entry."""
+    """Only the first so many `words` can be keywords. `tallies` is zero, with a place for each of all.
+
+    `found` and `best` are room to work in.
+    """
+    entries, sums, chosen = found[0], found[1], found[2]
     for moment in range(len(focus.first)):
         anchor, first, end = focus.anchor[moment], focus.first[moment], focus.end[moment]
-        stop, words = index.starts[anchor + 1], counts.words[moment]
-        use, distinct, holders = use_at(index, index.starts[anchor], stop, first), 0, 0
+        stop, size = index.starts[anchor + 1], end - first
+        use, distinct, holders = use_at(index, index.starts[anchor], stop, first), wide(0), wide(0)
         for place in range(first, end):
-            holds = use < stop and index.places[unsigned(use)] == place
+            holds = (use < stop) & (index.places[unsigned(use)] == place)
             use, holders = use + holds, holders + holds
-            for entry in range(index.firsts[place], index.firsts[place + 1]):
+            adds = 1 | holds << TALLY_BITS * HELD | (3 * (place - first) < size) << TALLY_BITS * EARLY
+            adds |= native[unsigned(place)] << TALLY_BITS * NATIVE
+            for entry in range(index.firsts[unsigned(place)], index.firsts[unsigned(place + 1)]):
                 word = unsigned(index.entries[unsigned(entry)] >> WAY_BITS)
-                if word < unsigned(len(tally)):
-                    found[unsigned(distinct)] = entry
-                    distinct += tally[word, POSTS] == 0
-                    tally[word, POSTS] += 1
-                    tally[word, HELD] += holds
-                    tally[word, EARLY] += 3 * (place - first) < end - first
-                    tally[word, NATIVE] += native[place]
-        for rank in range(WORDS):
-            best[rank] = -1
+                entries[unsigned(distinct)] = entry
+                distinct += tallies[word] == 0
+                tallies[word] += adds
+        kept = wide(0)
         for number in range(distinct):
-            word = wide(index.entries[unsigned(found[number])] >> WAY_BITS)
-            if tally[word, NATIVE] and (tally[word, POSTS] > 1 or (tally[word, HELD] and holders <= FEW_HOLDERS)):
-                usual = before[unsigned(index.uses[unsigned(found[number])])] + UNSEEN
-                worth = _shortlist(tally[word], usual, first, end - first, holders, anchor != EVERY_POST)
-                rank = WORDS
-                while rank > 0 and best[rank - 1] < worth:
-                    rank -= 1
-                    if rank + 1 < WORDS:
-                        best[rank + 1], words[rank + 1] = best[rank], words[rank]
-                    best[rank], words[rank] = worth, word
-        for rank in range(WORDS):
-            if words[rank]:
-                word, row = wide(words[rank]), counts.table[moment, rank]
-                for column in range(NATIVE + 1):
-                    row[column] = tally[word, column]
-                _measure(index, word, first, end, focus.horizon[moment], holders, row)
-        for number in range(distinct):
-            for column in range(NATIVE + 1):
-                tally[unsigned(index.entries[unsigned(found[number])] >> WAY_BITS), column] = 0
+            word = unsigned(index.entries[unsigned(entries[number])] >> WAY_BITS)
+            tally, tallies[word] = tallies[word], 0
+            entries[unsigned(kept)], sums[unsigned(kept)] = entries[number], tally
+            matters = (_part(tally, POSTS) > 1) | ((_part(tally, HELD) > 0) & (holders <= FEW_HOLDERS))
+            kept += matters & (_part(tally, NATIVE) > 0) & (word < unsigned(words))
+        listed = wide(0)
+        for number in range(kept):  # a rough worth decides which words the model is asked about
+            usual = index.before[unsigned(index.uses[unsigned(entries[number])])] + UNSEEN
+            rise, among_holders = _rises(sums[number], usual, first, size, holders)
+            worth = math.sqrt(_part(sums[number], NATIVE)) * (1 + rise)
+            worth = math.sqrt(worth) * (1 + among_holders) if anchor != EVERY_POST else worth
+            rank = listed
+            while rank and best[unsigned(rank - 1)] < worth:
+                best[unsigned(rank)], chosen[unsigned(rank)] = best[unsigned(rank - 1)], chosen[unsigned(rank - 1)]
+                rank -= 1
+            best[rank], chosen[rank], listed = worth, number, min(listed + 1, WORDS)
+        for column in range(listed):
+            entry, tally, row = entries[chosen[column]], sums[chosen[column]], counts.table[moment, column]
+            counts.words[moment, column] = keyword = wide(index.entries[entry] >> WAY_BITS)
+            for part in range(NATIVE + 1):
+                row[part] = _part(tally, part)
+            _measure(index, keyword, wide(index.uses[entry]), first, end, focus.horizon[moment], row)
+            row[RISE], row[HELD_RISE] = _rises(tally, row[BEFORE] + UNSEEN, first, size, holders)
         counts.holders[moment] = holders
 
 
@@ -155,8 +166,9 @@ def count_words(stream: Stream, focus: Focus) -> Counts:
         np.zeros((moments, WORDS, NEAR_RISE + 1), np.float32),
         np.empty(moments, np.int64),
     )
-    tally, found = np.zeros((words, NATIVE + 1), np.int32), np.empty(words + 1, np.int32)
-    _count(stream.index, stream.before, stream.native, focus, tally, found, np.empty(WORDS, np.float32), counts)
+    tallies = np.zeros(len(stream.index.starts), np.int64)
+    found = np.empty((3, len(tallies) + WORDS), np.int64)
+    _count(stream.index, stream.native, focus, words, tallies, found, np.empty(WORDS + 1, np.float32), counts)
     if len(stream.copies) <= FLOOD_USES:
         return counts
     later = np.minimum(focus.end + NEAR * (focus.end - focus.first), focus.horizon)

@@ -11,6 +11,7 @@ import numpy as np
 from fastsum import models
 from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.vector import either
 from fastsum.models.word_weights import EVENT
 from fastsum.moments.rates import PAST
 from fastsum.text.posts import Posts
@@ -43,6 +44,7 @@ class Index(NamedTuple):
     starts: Int64s  # word w has the uses from starts[w] to starts[w + 1]
     places: Int32s  # of each use, ascending within a word
     ways: Bytes  # of each use
+    before: Int32s  # for each use of a word other than EVERY_POST, its uses in the PAST
 
 
 @step
@@ -61,7 +63,7 @@ def use_at(index: Index, first: int, end: int, place: int) -> int:
     while count > 0:
         half = count >> 1
         before = index.places[unsigned(first + half)] < place
-        first, count = first + before * (half + 1), count - half - 1 if before else half
+        first, count = either(before, first + half + 1, first), either(before, count - half - 1, half)
     return first
 
 
@@ -79,30 +81,24 @@ def _fill(tokens: Tokens, rows: Int64s, authors: Int64s, kinds: Int64s, scratch:
             scratch[unsigned(word)] = voice
         entries[unsigned(written)] = kinds[row] << WAY_BITS
         written += kinds[row] > 0
-        index.places[place] = place
+        index.places[place], index.before[place] = place, 0
     index.firsts[len(rows)], starts[EVERY_POST + 1] = written, len(rows)
     for entry in range(written):
         starts[unsigned((entries[entry] >> WAY_BITS) + 1)] += 1
     for word in range(len(scratch)):
-        scratch[word] = starts[word]
+        scratch[word] = starts[word]  # its next use; and from bit 32 up, its uses in the PAST
         starts[word + 1] += starts[word]
+    oldest = wide(0)
     for place in range(len(rows)):
+        while oldest < index.firsts[max(place - PAST, 0)]:
+            scratch[unsigned(entries[unsigned(oldest)] >> WAY_BITS)] -= 1 << 32
+            oldest += 1
         for entry in range(index.firsts[place], index.firsts[place + 1]):
             word = unsigned(entries[unsigned(entry)] >> WAY_BITS)
-            use = unsigned(scratch[word])
+            use = unsigned(scratch[word] & (1 << 32) - 1)
             index.places[use], index.ways[use] = place, entries[unsigned(entry)] & (1 << WAY_BITS) - 1
-            index.uses[unsigned(entry)] = use
-            scratch[word] += 1
-
-
-@kernel
-def _count_before(index: Index, before: Int32s) -> None:
-    for word in range(EVERY_POST + 1, len(index.starts) - 1):
-        oldest = use = index.starts[word]
-        while use < index.starts[word + 1]:  # one of the two moves on, without a branch to mispredict
-            before[unsigned(use)] = use - oldest
-            too_old = index.places[unsigned(oldest)] < index.places[unsigned(use)] - PAST
-            oldest, use = oldest + too_old, use + 1 - too_old
+            index.uses[unsigned(entry)], index.before[use] = use, scratch[word] >> 32
+            scratch[word] += 1 + (1 << 32)
 
 
 def index_of(posts: Posts, rows: Int64s) -> Index:
@@ -110,17 +106,12 @@ def index_of(posts: Posts, rows: Int64s) -> Index:
     words, firsts = len(posts.vocabulary), posts.tokens.firsts
     kinds = np.where(posts.kinds >= 0, posts.kinds + words, 0)
     words += len(posts.lexicon.kinds)
-    room = int(firsts[rows + 1].sum() - firsts[rows].sum()) + 2 * len(rows) + 1
-    index = Index(
-        np.empty(len(rows) + 1, np.int64),
-        np.empty(room, np.int32),
-        np.empty(room, np.int32),
-        np.zeros(words + 1, np.int64),
-        np.empty(room, np.int32),
-        np.empty(room, np.uint8),
-    )
+    room = int((firsts[1:] - firsts[:-1])[rows].sum()) + 2 * len(rows) + 1
+    entries, uses, places, before = np.empty((4, room), np.int32)
+    starts, ways = np.zeros(words + 1, np.int64), np.empty(room, np.uint8)
+    index = Index(np.empty(len(rows) + 1, np.int64), entries, uses, starts, places, ways, before)
     _fill(posts.tokens, rows, posts.author, kinds, np.zeros(words, np.int64), index)
-    return index
+    return index._replace(before=before[: starts[-1]])
 
 
 class Stream:
@@ -143,13 +134,6 @@ class Stream:
     @cached_property
     def copy_index(self) -> Index:
         return index_of(self.posts, self.copies)
-
-    @cached_property
-    def before(self) -> Int32s:
-        """For each use of a word, its uses in the PAST."""
-        before = np.zeros(self.index.starts[-1], np.int32)
-        _count_before(self.index, before)
-        return before
 
     @cached_property
     def weighed(self) -> tuple[models.Model, Float32s]:

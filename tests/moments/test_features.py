@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from fastsum.models.network import UNITS, Network, predict
+from fastsum.kernels.vector import UNITS
+from fastsum.models.network import Network, predict
 from fastsum.moments import keywords as kw
 from fastsum.moments.bursts import chance, runs
 from fastsum.moments.rates import PAST, UNSEEN, excess

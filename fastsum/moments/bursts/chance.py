@@ -22,9 +22,9 @@ LEAST_CLUSTERING, SURE_SCORE = 4.6, 18
 
 
 @kernel
-def _add_surplus(index: Index, before: Int32s, surplus: Float64s) -> None:
+def _add_surplus(index: Index, surplus: Float64s) -> None:
     """For each post: how much more its words were used just before it than in its past. Chance gives a mean of 0."""
-    places = index.places
+    places, before = index.places, index.before
     for use in range(index.starts[EVERY_POST + 1], len(before)):
         place, earlier, soon = places[unsigned(use)], before[unsigned(use)], 0
         for back in range(1, MOST_SOON + 1):
@@ -39,7 +39,7 @@ def clustering(stream: Stream, places: Int32s, horizons: Int64s) -> Float64s:
     Only the posts before a place's horizon count.
     """
     surplus = np.zeros(len(stream) + 1)
-    _add_surplus(stream.index, stream.before, surplus[1:])
+    _add_surplus(stream.index, surplus[1:])
     total, squares = np.cumsum(surplus), np.cumsum(surplus**2)
     first, end = np.clip(np.transpose([WIDE, *NEAR])[..., None] + places, 0, horizons)
     return (total[end] - total[first]) / np.sqrt(squares[end] - squares[first] + 1)

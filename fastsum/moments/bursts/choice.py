@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Float32s, Int64s
-from fastsum.kernels.jit import kernel, rare_step, step
+from fastsum.kernels.jit import kernel, rare_step, step, wide
 from fastsum.kernels.vector import count_bits
-from fastsum.models.network import UNITS, Network, evaluate
+from fastsum.models.network import Network, evaluate
 from fastsum.moments.bursts.candidates import Candidates
 from fastsum.moments.bursts.closer_look import Reports
 from fastsum.moments.keywords import Keywords
@@ -134,12 +134,13 @@ def _choose(
     steps: Int64s,
     importance: Float32s,
     threshold: float,
-    scratch: Float32s,
+    features: Float32s,
+    table: Float32s,
     left: Float32s,
     chosen: Int64s,
 ) -> int:
-    """A chosen candidate's value stays in `left`, as a negative number."""
-    features, units, count = scratch[:PAIR_FEATURES], scratch[PAIR_FEATURES:], 0
+    """A chosen candidate's value stays in `left`, as a negative number. `table` is `features` as one column."""
+    count = 0
     while True:
         best = -1
         for one in range(len(left)):
@@ -160,7 +161,7 @@ def _choose(
                 )
                 says_the_same = features[SAME_LEAD] > SAME_WORDING or _says_no_more(gists, one, best)
                 is_same = says_the_same or (overlap > SAME_POSTS and same_word > SAME_WORD)
-                left[one] *= 0 if is_same else 1 - evaluate(network, features, units)
+                left[one] *= 0 if is_same else 1 - evaluate(network, table, wide(0))
 
 
 def choose(
@@ -172,6 +173,6 @@ def choose(
     has been reported already, and is chosen whatever its value.
     """
     left = np.where(steps < 0, np.float32(np.inf), gists.traits[:, VALUE])
-    chosen, scratch = np.empty(len(left), np.int64), np.empty(PAIR_FEATURES + UNITS, np.float32)
-    count = _choose(gists, network, steps, importance, threshold, scratch, left, chosen)
+    chosen, features = np.empty(len(left), np.int64), np.empty(PAIR_FEATURES, np.float32)
+    count = _choose(gists, network, steps, importance, threshold, features, features.reshape(-1, 1), left, chosen)
     return chosen[:count], -left[chosen[:count]]

@@ -9,6 +9,7 @@ import numpy as np
 
 from fastsum.kernels.arrays import Float32s, Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned, wide
+from fastsum.kernels.vector import lowest_bit
 from fastsum.moments.rates import PAST, UNSEEN, excess
 from fastsum.moments.stream import EVERY_POST, Index, Stream, use_at
 
@@ -93,21 +94,23 @@ def _find_post_runs(elapsed: Float64s, runs: Runs) -> int:
 
 @kernel
 def _sift(places: Int32s, before: Int32s, lengths: Int32s) -> None:
-    """For each use, a bit for each of WORD_RUNS that ends there and is dense enough to score. It may cross words."""
+    """For each use, a bit for each of WORD_RUNS, from the last, that ends there and is dense enough to score.
+
+    It may cross words.
+    """
     for number in range(len(WORD_RUNS)):
         back, uses, lift = WORD_RUNS[number] - 1, np.float32(WORD_RUNS[number]), np.float32(_LEAST_LIFTS[number])
+        bit = len(WORD_RUNS) - 1 - number
         for first in range(len(before) - back):  # in vector instructions
             place, last = places[unsigned(first)], unsigned(first + back)
             span, past = np.float32(places[last] - place + 1), np.float32(min(place, np.int32(PAST)) + np.int32(1))
             usual = np.float32(before[unsigned(first)]) + np.float32(UNSEEN)
-            lengths[last] |= (
-                np.int32((uses * past >= lift * usual * span) & (span > 0) & (span <= LONGEST_RUN)) << number
-            )
+            lengths[last] |= np.int32((uses * past >= lift * usual * span) & (span > 0) & (span <= LONGEST_RUN)) << bit
 
 
 @kernel
-def _find_word_runs(index: Index, before: Int32s, lengths: Int32s, runs: Runs, count: int) -> int:
-    places, word = index.places, EVERY_POST + 1
+def _find_word_runs(index: Index, lengths: Int32s, runs: Runs, count: int) -> int:
+    places, before, word = index.places, index.before, EVERY_POST + 1
     for last in range(index.starts[word], len(before)):
         left = wide(lengths[unsigned(last)])
         if not left:
@@ -115,11 +118,10 @@ def _find_word_runs(index: Index, before: Int32s, lengths: Int32s, runs: Runs, c
         while index.starts[word + 1] <= last:
             word += 1
         best, best_first = LEAST_WORD_SCORE, wide(-1)
-        for number in range(len(WORD_RUNS)):
-            uses, first = WORD_RUNS[number], last - WORD_RUNS[number] + 1
-            if not left >> number or first < index.starts[word]:
-                break
-            if not left >> number & 1:
+        while left:  # the longest first, since it mostly scores best, which spares the others their second test
+            uses, left = WORD_RUNS[unsigned(len(WORD_RUNS) - 1 - lowest_bit(left))], left & left - 1
+            first = last - uses + 1
+            if first < index.starts[word]:
                 continue
             place, usual = wide(places[unsigned(first)]), before[unsigned(first)] + UNSEEN
             span, past = places[unsigned(last)] - place + 1, min(place, PAST) + 1
@@ -137,9 +139,9 @@ def _find_word_runs(index: Index, before: Int32s, lengths: Int32s, runs: Runs, c
 
 def find_runs(stream: Stream, elapsed: Float64s) -> Runs:
     """In order of their last uses."""
-    index, before = stream.index, stream.before
+    index, before = stream.index, stream.index.before
     word, first, last = np.empty((3, len(before) + 1), np.int32)
     runs, lengths = Runs(word, first, last, np.empty(len(word), np.float32)), np.zeros(len(before), np.int32)
     _sift(index.places, before, lengths)
-    count = _find_word_runs(index, before, lengths, runs, _find_post_runs(elapsed, runs))
+    count = _find_word_runs(index, lengths, runs, _find_post_runs(elapsed, runs))
     return Runs._make(column[:count] for column in runs)

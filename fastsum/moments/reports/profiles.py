@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
-from fastsum.kernels.jit import kernel, step, unsigned
+from fastsum.kernels.arrays import Bools, Bytes, Float32s, Float64s, Int32s, Int64s
+from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.vector import lowest_bit
 from fastsum.models.word_weights import EVENT, REPORT
 from fastsum.moments.keywords import Focus, Keywords
 from fastsum.moments.stream import Stream
@@ -42,6 +43,18 @@ def rank_words(ranks: Bytes, words: Int32s, present: bool) -> None:
         ranks[words[column]] = (column + 1) * (present and words[column] != 0)
 
 
+@step
+def _promise(tokens: Tokens, post: int, weights: Float32s) -> float:
+    """How well a post would tell any moment whose keywords it holds."""
+    size, report, event = tokens.firsts[post + 1] - tokens.firsts[post], 0.0, np.float32(0)
+    for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
+        word = unsigned(tokens.ids[unsigned(token)])
+        report, event = report + weights[word, REPORT], max(event, weights[word, EVENT])
+    promise = (1.0 + event) * math.exp(report / math.sqrt(size + 3) / 2)
+    promise *= SHOUT if tokens.post_marks[post] & SHOUTED else 1
+    return promise / (1 + max(size - USUAL_TOKENS, 0) / LONG_POST)
+
+
 @kernel
 def _shortlist(
     tokens: Tokens,
@@ -50,27 +63,30 @@ def _shortlist(
     flood: Bools,
     weights: Float32s,
     ranks: Bytes,
+    promises: Float64s,
     scores: Float32s,
     posts: Shortlists,
 ) -> None:
-    """A rough score, which decides only which posts the model is asked about. A post that ties is taken for a copy."""
+    """A rough score, which decides only which posts the model is asked about. A post that ties is taken for a copy.
+
+    `promises` starts as zero, and keeps those that are worked out, since moments share posts.
+    """
     for moment in range(len(words)):
         rank_words(ranks, words[moment], True)
+        flooding = 0
+        for column in range(words.shape[1]):
+            flooding |= flood[moment, column] << column
         for number in range(posts.edges[moment], posts.edges[moment + 1]):
-            post = posts.rows[number]
-            seen, total, report, event, unfit = 1, 0.0, 0.0, 0.0, tokens.post_marks[post] & ABUSE != 0
+            post, held, total = posts.rows[number], wide(0), 0.0
             for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
-                word = unsigned(tokens.ids[unsigned(token)])
-                report, event = report + weights[word, REPORT], max(event, weights[word, EVENT])
-                if not seen >> ranks[word] & 1:
-                    seen |= 1 << ranks[word]
-                    total, unfit = total + worth[moment, ranks[word] - 1], unfit or flood[moment, ranks[word] - 1]
-            posts.held[number], size = seen >> 1, tokens.firsts[post + 1] - tokens.firsts[post]
-            if unfit or not total:
+                held |= 1 << ranks[unsigned(tokens.ids[unsigned(token)])]
+            posts.held[number] = held = held >> 1
+            if not held or held & flooding or tokens.post_marks[post] & ABUSE:
                 continue
-            total *= (1 + event) * math.exp(report / math.sqrt(size + 3) / 2)
-            total *= SHOUT if tokens.post_marks[post] & SHOUTED else 1
-            score = np.float32(total / (1 + max(size - USUAL_TOKENS, 0) / LONG_POST))
+            while held:
+                total, held = total + worth[moment, unsigned(lowest_bit(held))], held & held - 1
+            promises[post] = promises[post] or _promise(tokens, post, weights)
+            score = np.float32(total * promises[post])
             for rank in range(BEST_POSTS if score > scores[moment, -1] else 0):
                 if score == scores[moment, rank]:
                     break
@@ -86,5 +102,5 @@ def profile(stream: Stream, focus: Focus, keywords: Keywords, rows: Int64s, size
     posts = Shortlists(rows, np.append(0, np.cumsum(sizes)), np.empty(len(rows), np.int32), best)
     ranks = np.zeros(len(stream.posts.vocabulary), np.uint8)
     own = keywords.words, keywords.worth, keywords.flood
-    _shortlist(stream.posts.tokens, *own, stream.weights, ranks, scores, posts)
+    _shortlist(stream.posts.tokens, *own, stream.weights, ranks, np.zeros(len(stream.posts)), scores, posts)
     return Profiles(stream, focus, keywords, posts)

@@ -7,6 +7,7 @@ import numpy as np
 
 from fastsum.kernels.arrays import Bools, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.vector import either
 from fastsum.text.tokenizer.marks import HASHTAG, NOT_PROSE, NUMBER, SCORE, STOP
 from fastsum.text.tokenizer.tokens import Tokens
 
@@ -29,7 +30,7 @@ def _repeats(slots: Int64s, key: int, post: int, memory: int, bits: int) -> int:
     slot, tag = unsigned(key & (1 << bits) - 1), key >> POST_BITS + REPEAT_BITS
     held = slots[slot]
     again = (held >> POST_BITS + REPEAT_BITS == tag) & (post - (held & (1 << POST_BITS) - 1) <= memory)
-    repeats = again * min((held >> POST_BITS & (1 << REPEAT_BITS) - 1) + 1, (1 << REPEAT_BITS) - 1)
+    repeats = either(again, min((held >> POST_BITS & (1 << REPEAT_BITS) - 1) + 1, (1 << REPEAT_BITS) - 1), 0)
     slots[slot] = (tag << REPEAT_BITS | repeats) << POST_BITS | post
     return repeats
 
@@ -52,7 +53,7 @@ def _judge(
             word = hashes[unsigned(entry >> 1)]
             pair = word + previous * 3
             worn = (_repeats(triples, pair + before * 7, post, TRIPLE_MEMORY, SLOT_BITS) > FREE_REPEATS) & (place > 1)
-            covered += worn * (3 - (history & 3 != 0) - (history & 1))
+            covered += either(worn, 3 - (history & 3 != 0) - (history & 1), 0)
             history = history << 1 | worn
             # Whatever fills a template's blanks, its own words keep their neighbours and their places.
             placed = pair + (place << 8 | words) * 0x2545F4914F6CDD1D
