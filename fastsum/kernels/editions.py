@@ -17,13 +17,13 @@ def edition_of(function: FunctionType) -> str:
     """Covers its bytecode and, in turn, each function and constant that it names. It reads no file."""
     own = {PACKAGE, _package_of(function.__module__)}
     seen: set[object] = set()
-    digest = hashlib.sha256()
+    parts: list[bytes] = []
 
     def add(value: Any, names: tuple[str, ...] = ()) -> None:
         """`names` are those that the function at hand may look up in a module."""
         value = getattr(value, "py_func", None) or getattr(value, "_defn", value)  # a kernel, or an intrinsic
         if isinstance(value, FunctionType) and _package_of(value.__module__) in own:
-            digest.update(f"{value.__module__}.{value.__qualname__}".encode())
+            parts.append(f"{value.__module__}.{value.__qualname__}".encode())
             if value not in seen:
                 seen.add(value)
                 names = tuple(_names_in(value.__code__))
@@ -34,17 +34,17 @@ def edition_of(function: FunctionType) -> str:
                 seen.add((value, names))
                 add(_look_up(names, vars(value)), names)
         elif isinstance(value, CodeType):
-            digest.update(value.co_code)
+            parts.append(value.co_code)
             add([value.co_names, value.co_consts])
         elif isinstance(value, tuple | list):
-            digest.update(f"{len(value)} {getattr(value, '_fields', '')}".encode())
+            parts.append(f"{len(value)} {getattr(value, '_fields', '')}".encode())
             for item in value:
                 add(item, names)
         else:
-            digest.update(_spelled(value))
+            parts.append(_spelled(value))
 
     add(function)
-    return digest.hexdigest()[:16]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def _package_of(module: str) -> str:

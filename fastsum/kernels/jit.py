@@ -26,11 +26,16 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 _RECIPE = str([zlib.crc32(Path(__file__).with_name(name).read_bytes()) for name in ("jit.py", "pipeline.py")])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, nogil: bool = True) -> Function:
     """Compile a function that Python calls. It may not allocate: with no reference counts, calls inside it are free."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = KernelCache(cast(FunctionType, function), _RECIPE)
+    compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
+    compiled._cache = KernelCache(cast(FunctionType, function), f"{_RECIPE} {nogil}")
     return compiled
+
+
+def brief_kernel(function: Function) -> Function:
+    """The same for one that takes microseconds. It keeps the GIL, since handing that over would take longer."""
+    return kernel(function, nogil=False)
 
 
 def step(function: Function, inline: bool = True) -> Function:

@@ -77,12 +77,10 @@ class Library:
 
     def choose(self, table: Float32s, shares: Float32s) -> tuple[Model, Float32s]:
         """The model for a stream, and its word weights. `shares` are each word's uses for each post."""
-        weights = table[:, :COLUMNS].copy()
         for column, model in zip(range(COLUMNS, table.shape[1], 2), self.models.values(), strict=True):
             if model.signature and shares[table[:, column + 1] > 0].sum() > model.least_share:
-                weights[:, EVENT] = table[:, column]
-                return model, weights
-        return self.models[GENERAL], weights
+                return model, table.take([column if own == EVENT else own for own in range(COLUMNS)], axis=1)
+        return self.models[GENERAL], table.take(range(COLUMNS), axis=1)
 
 
 def _read_model(path: Path) -> Model:

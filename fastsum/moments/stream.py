@@ -139,9 +139,11 @@ class Stream:
     def weighed(self) -> tuple[models.Model, Float32s]:
         """The model for this kind of event, and a row of its weights for each word of the vocabulary."""
         library, vocabulary = models.shipped(), self.posts.vocabulary
+        if (shown := int(self.time.searchsorted(self._settled))) == len(self):
+            uses = np.diff(self.index.starts)
+        else:
+            uses = np.bincount(self.index.entries[: self.index.firsts[shown]] >> WAY_BITS, minlength=len(vocabulary))
         table = library.word_weights(self.posts.language).of(vocabulary)
-        shown = int(self.time.searchsorted(self._settled))
-        uses = np.bincount(self.index.entries[: self.index.firsts[shown]] >> WAY_BITS, minlength=len(vocabulary))
         model, weights = library.choose(table, (uses[: len(vocabulary)] / max(shown, 1)).astype(np.float32))
         if self.posts.lexicon.terms and not model.signature:  # a familiar kind has better weights of its own
             weights[vocabulary.table.traits[: len(vocabulary)] & TERM != 0, EVENT] = TERM_EVENT

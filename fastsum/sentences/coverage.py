@@ -1,14 +1,22 @@
 """The default ranker: the passage most likely to say what happened, and then those that add to it."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from fastsum.kernels.arrays import Float32s
-from fastsum.moments.reports.passages import ECHOES, MOMENT, POST, WORDING, Passages, find_passages, score_passages
+from fastsum.moments.reports.passages import (
+    ECHOES,
+    END,
+    FIRST,
+    KEYWORDS,
+    MOMENT,
+    POST,
+    WORDING,
+    find_passages,
+    score_passages,
+)
 from fastsum.sentences.profiles import profiles
 from fastsum.sentences.spans import Span
 from fastsum.sentences.support import support_of
@@ -31,60 +39,88 @@ _FLAW = re.compile(
 )
 
 
-class Scored(NamedTuple):
-    passages: Passages
-    scores: Float32s
-    edges: list[int]  # moment m has the passages from edges[m] to edges[m + 1]
+class _Choice(NamedTuple):
+    """A passage that may be shown."""
+
+    score: float
+    span: Span
+    keywords: int  # a bit for each that it holds
+    wording: int
+    echoes: int
+    grade: float
 
 
-def _scored(scene: Scene) -> Scored:
+def _choices(scene: Scene) -> list[list[_Choice]]:
+    """For each moment, the best first."""
     passages = find_passages(scene.shared(profiles))
-    edges = passages.table[:, MOMENT].searchsorted(np.arange(len(scene.events) + 1)).tolist()
-    return Scored(passages, score_passages(scene.shared(profiles), passages), edges)
+    scores, choices = score_passages(scene.shared(profiles), passages), [list[_Choice]() for _ in scene.events]
+    for score, row, grade in zip(
+        scores.tolist(), passages.table.tolist(), passages.features["grade"].tolist(), strict=True
+    ):
+        if score:
+            span = Span(row[POST], row[FIRST], row[END])
+            choices[row[MOMENT]].append(_Choice(score, span, row[KEYWORDS], row[WORDING], row[ECHOES], grade))
+    return [sorted(own, key=lambda choice: -choice.score) for own in choices]
 
 
 def rank(window: Window) -> Iterator[Span]:
     scene, number = window.scene, window.number
-    (passages, scores, edges), (_, focus, keywords, _) = scene.shared(_scored), scene.shared(profiles)
-    own = slice(edges[number], edges[number + 1])
-    table, holds, scores = passages.table[own], passages.holds[own], scores[own].copy()
-    spans, wordings = list(map(Span._make, passages.spans[own].tolist())), table[:, WORDING].tolist()
+    choices, (_, focus, keywords, _) = scene.shared(_choices)[number], scene.shared(profiles)
 
-    def is_fit(one: int) -> bool:
-        return not scene.quotes.has(scene.posts, spans[one], wordings[one]) and _is_fit(window, spans[one])
+    def is_fit(choice: _Choice) -> bool:
+        return not scene.quotes.has(scene.posts, choice.span, choice.wording) and _is_fit(window, choice.span)
 
-    order = iter(_best_first(scores))
+    def is_agreed(rival: _Choice) -> bool:
+        needed = max(LONE_WEIGHT * best / rival.score, AGREED)
+        return rival.echoes >= AGREED and support_of(window, rival.span) >= needed and is_fit(rival)
+
+    order = iter(choices)
     if (lead := next(filter(is_fit, order), None)) is None:
         return
-    if passages.features["grade"][own][lead] > CLAIM_GRADE and support_of(window, spans[lead]) == 1:
-        rivals = (one for one in islice(order, RIVALS) if table[one, ECHOES] >= AGREED)
-        needed = np.maximum(LONE_WEIGHT * scores[lead] / (scores + 1e-9), AGREED)
-        agreed = (one for one in rivals if support_of(window, spans[one]) >= needed[one])
-        lead = next(filter(is_fit, agreed), lead)
-    scene.quotes.add(scene.posts, spans[lead], wordings[lead])
-    yield spans[lead]
+    best = lead.score
+    if lead.grade > CLAIM_GRADE and support_of(window, lead.span) == 1:
+        lead = next(filter(is_agreed, islice(order, RIVALS)), lead)
+    scene.quotes.add(scene.posts, lead.span, lead.wording)
+    yield lead.span
 
-    related = holds[:, holds[lead] | (keywords.words[number] == focus.anchor[number])].any(1)
-    scores[scores < np.where(related, LEAST_SHARE, UNRELATED_SHARE) * scores[lead]] = 0
-    worth = holds * (keywords.worth[number] * (1 + keywords.name[number]))  # who, above all
-    whole, chosen, said = worth.sum(1) + 1e-9, lead, [window.content(spans[lead])]
+    words, anchor = keywords.words[number].tolist(), focus.anchor.item(number)
+    subject = lead.keywords | sum(1 << column for column, word in enumerate(words) if word == anchor)
+    left = [
+        one for one in choices if one.score >= (LEAST_SHARE if one.keywords & subject else UNRELATED_SHARE) * lead.score
+    ]
+    worth = (keywords.worth[number] * (1 + keywords.name[number])).tolist()  # who, above all
+    chosen, told, said = lead, 0, [window.content(lead.span)]
     while True:
-        scores[table[:, POST] == spans[chosen].post], worth[:, holds[chosen]] = 0, 0
-        untold = worth.sum(1)
-        for chosen in _best_first(scores * untold / np.sqrt(whole) * (untold >= LEAST_NEWS * whole)):
-            words = window.content(spans[chosen])
-            if all(len(words & told) < NEAR_REPEAT * len(words) for told in said) and is_fit(chosen):
+        left, told = [one for one in left if one.span.post != chosen.span.post], told | chosen.keywords
+        for chosen in _by_news(left, worth, told):
+            content = window.content(chosen.span)
+            if all(len(content & earlier) < NEAR_REPEAT * len(content) for earlier in said) and is_fit(chosen):
                 break
-            scores[chosen] = 0
+            left.remove(chosen)
         else:
             return
-        said.append(words)
-        scene.quotes.add(scene.posts, spans[chosen], wordings[chosen])
-        yield spans[chosen]
+        said.append(content)
+        scene.quotes.add(scene.posts, chosen.span, chosen.wording)
+        yield chosen.span
 
 
-def _best_first(scores: Float32s) -> list[int]:
-    return np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()
+def _by_news(choices: list[_Choice], worth: list[float], told: int) -> list[_Choice]:
+    """Those that add to the keywords that have been told, the best first."""
+    news = {}
+    for choice in choices:
+        if untold := _worth_of(choice.keywords & ~told, worth):
+            whole = untold + _worth_of(choice.keywords & told, worth)
+            if untold >= LEAST_NEWS * whole:
+                news[choice] = choice.score * untold / math.sqrt(whole)
+    return sorted(news, key=news.__getitem__, reverse=True)
+
+
+def _worth_of(keywords: int, worth: list[float]) -> float:
+    total = 0.0
+    while keywords:
+        column = keywords.bit_length() - 1
+        total, keywords = total + worth[column], keywords ^ 1 << column
+    return total
 
 
 def _is_fit(window: Window, span: Span) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastsum.clock import to_datetime
 from fastsum.kernels.arrays import Int64s, ranges, take_rows
-from fastsum.kernels.jit import kernel
+from fastsum.kernels.jit import brief_kernel
 from fastsum.read import permalink
 from fastsum.store.flags import REPOST
 from fastsum.store.runs import Selection
@@ -20,7 +20,7 @@ from fastsum.text.posts import Posts
 REPOSTED_NAME = re.compile(r"RT @([\w.-]*\w)", re.ASCII)
 
 
-@kernel
+@brief_kernel
 def _find_twins(time: Int64s, fingerprint: Int64s, author: Int64s, firsts: Int64s, ends: Int64s) -> None:
     """Widen each range of one post to its neighbours that differ from it in their ids alone."""
     for place in range(len(firsts)):

@@ -25,9 +25,11 @@ class Chances(NamedTuple):
     skipped_flags: int
 
     def weights(self, time: Int64s) -> Float64s:
-        """How many posts someone's own one stands for, if it was taken at each of these times."""
-        places = self.minutes.searchsorted(time // MINUTE)
-        return DRAWS / self.draws[np.where(self.minutes[places] == time // MINUTE, places, -1), 0]
+        """How many posts someone's own one stands for, if it was taken at each of these times, which ascend."""
+        weights = DRAWS / self.draws[:, 0]
+        edges = time.searchsorted((self.minutes[:-1, None] + (0, 1)).ravel() * MINUTE)
+        spans = np.stack([np.full_like(weights, weights[-1]), weights], 1).ravel()[:-1]  # before a listed minute, in it
+        return spans.repeat(np.diff(edges, prepend=0, append=len(time)))
 
 
 class Sampling(NamedTuple):

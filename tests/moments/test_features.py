@@ -1,10 +1,12 @@
 """The default detector's kernels, each beside a naive twin."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from fastsum.kernels.jit import kernel
 from fastsum.kernels.vector import UNITS
 from fastsum.models.network import Network, predict
 from fastsum.moments import keywords as kw
@@ -42,9 +44,23 @@ def naive_excess(count, exposure, before, exposure_before):
     return likelihood(count / exposure, before / exposure_before) - likelihood(pooled, pooled) if rises else 0
 
 
+@kernel
+def compiled_excess(count, exposure, before, exposure_before):
+    return excess(count, exposure, before, exposure_before)
+
+
 def test_excess(random):
-    for values in random.uniform(0.5, 50, (50, 4)):
-        assert excess.py_func(*values) == pytest.approx(naive_excess(*values))
+    for values in (*random.uniform(0.5, 50, (50, 4)), *random.integers(1, 4 * PAST, (50, 4)) / 2):
+        assert compiled_excess(*values) == pytest.approx(naive_excess(*values), abs=1e-9)
+
+
+def test_each_use_knows_its_words_uses_in_the_past(random, stream):
+    index = Stream(stream.posts, random.integers(POSTS, size=PAST + 500)).index
+    for start, stop in pairwise(index.starts[EVERY_POST + 1 :]):
+        places = index.places[start:stop]
+        assert (
+            index.before[start:stop].tolist() == (np.arange(len(places)) - places.searchsorted(places - PAST)).tolist()
+        )
 
 
 def test_the_index_has_each_content_word_once_a_post(said, stream):

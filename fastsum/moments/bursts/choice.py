@@ -55,7 +55,7 @@ class Gists(NamedTuple):
 def gists_of(stream: Stream, candidates: Candidates, keywords: Keywords, reports: Reports, value: Float32s) -> Gists:
     best = np.arange(len(value))[:, None], np.argsort(-keywords.worth, axis=1, kind="stable")[:, :WORDS]
     columns = [keywords.features[name] for name in ("anchor", "name", "number", "rise", "recent lift")]
-    words = np.stack([column[best] for column in (keywords.worth, *columns)], axis=2, dtype=np.float32)
+    words = np.stack([keywords.worth, *columns], axis=2, dtype=np.float32)[best]
     focus = candidates.focus
     first, last = np.maximum(focus.first - PACE_POSTS, 0), np.minimum(focus.first + PACE_POSTS, focus.horizon - 1)
     wait = (stream.time[last] - stream.time[first] + 1) / (last - first + 1)

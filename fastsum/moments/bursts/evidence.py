@@ -22,6 +22,10 @@ USUAL_TRAITS, OUTSET, OPENING = (-1500, 100), (0, 10), (0, 40)
 RIVAL_SPANS = np.array([(-600, -150), (-150, 0), (0, 150), (-3000, 2000)])
 
 TRAITS = ("short", "shouts", "questions", "reports", "event words", "plain event words")
+KEYWORD_TRAITS = (
+    *("rise", "recent rise", "usual share", "recent lift", "lift over what follows", "early", "share of the aftermath"),
+    *("name", "hashtag", "report weight", "event weight", "commonness", "number"),
+)
 SHORT_TOKENS = 3
 PRIOR_POSTS = 5  # of the usual kind, added to the opening ones
 MOST_LOG_PACE = 4
@@ -115,14 +119,16 @@ def describe(stream: Stream, candidates: Candidates, surroundings: Surroundings)
     """What is known at first sight."""
     totals = np.zeros((len(stream) + 1, len(TRAITS)))
     _add_up_traits(stream.posts.tokens, stream.rows, stream.weights, totals)
-    start, end = surroundings.usual
-    usual = (totals[end] - totals[start]) / (end - start)[:, None]
-    features = dict(surroundings.features)
-    spans = {"outset": surroundings.outset, "opening": surroundings.opening, "told": candidates.focus[1:3]}
-    for name, (start, end) in spans.items():
-        mean = (totals[end] - totals[start] + PRIOR_POSTS * usual) / (end - start + PRIOR_POSTS)[:, None]
-        features |= {f"{name} {trait}": column for trait, column in zip(TRAITS, (mean - usual).T, strict=True)}
-    return features
+    spans = np.array([surroundings.usual, surroundings.outset, surroundings.opening, candidates.focus[1:3]])
+    starts, ends = totals[spans].swapaxes(0, 1)
+    sums, posts = ends - starts, np.diff(spans, axis=1).reshape(len(spans), -1, 1)
+    usual = sums[0] / posts[0]
+    above_usual = (sums[1:] + PRIOR_POSTS * usual) / (posts[1:] + PRIOR_POSTS) - usual
+    return surroundings.features | {
+        f"{name} {trait}": column
+        for name, columns in zip(("outset", "opening", "told"), above_usual, strict=True)
+        for trait, column in zip(TRAITS, columns.T, strict=True)
+    }
 
 
 def describe_keywords(candidates: Candidates, keywords: Keywords) -> Features:
@@ -136,10 +142,5 @@ def describe_keywords(candidates: Candidates, keywords: Keywords) -> Features:
         "event word rise": np.ravel(words["best event word"]),
         "anchor's worth": (worth * words["anchor"]).max(1),
     }
-    for name in (
-        *("rise", "recent rise", "usual share", "recent lift", "lift over what follows", "early"),
-        "share of the aftermath",
-        *("name", "hashtag", "report weight", "event weight", "commonness", "number"),
-    ):
-        features[f"keywords' {name}"] = (emphasis * words[name]).sum(1)
-    return features
+    means = np.einsum("fcw,cw->fc", np.array([words[name] for name in KEYWORD_TRAITS], np.float32), emphasis)
+    return features | {f"keywords' {name}": mean for name, mean in zip(KEYWORD_TRAITS, means, strict=True)}

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
-from fastsum.kernels.jit import kernel, step, unsigned
+from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.vector import lowest_bit
 from fastsum.models.network import Features, as_rows, predict
 from fastsum.models.word_weights import EVENT
 from fastsum.moments.keywords import WORDS
@@ -33,11 +34,13 @@ GRADE_POWER, PER_CLUTTER = 0.55, 0.9
 # other words; a bit for each content word, by its hash; the tokens from its best name to its best event word; and the
 # posts with its two best keywords.
 MOMENT, POST, FIRST, END, POST_RANK, KEYWORDS, OTHER_WORDS, WORDING, APART, ECHOES = range(10)
+# What is measured of it: the worth of its keywords, the most that one is written as a name, and its EVENT weights.
+COVERED = ("all keywords", "best keyword", "second keyword", "best name", "best other word")
+ALL, BEST, SECOND, BEST_NAME, BEST_OTHER, MOST_NAMED, BEST_EVENT, ALL_EVENTS = range(8)
 
 
 class Passages(NamedTuple):
     table: Int64s  # the columns above, by MOMENT
-    holds: Bools  # for each of its moment's keywords
     clutter: Float32s  # a unit for each further sentence and for every few hashtags, and two for capitals throughout
     features: Features
 
@@ -123,66 +126,91 @@ def _find(
     return count
 
 
+@step
+def _cover(held: int, worth: Float32s, name: Float32s, row: Float32s) -> tuple[int, int]:
+    """Fill in what the keywords `held` are worth. Returns the column of the best name, and bits for the best two."""
+    best_name = best = second = wide(0)
+    while held:
+        column, bit, held = lowest_bit(held), held & -held, held & held - 1
+        value, named = worth[column], worth[column] * name[column]
+        if value >= row[BEST]:
+            row[BEST], row[SECOND], best, second = value, row[BEST], bit, best
+        elif value >= row[SECOND]:
+            row[SECOND], second = value, bit
+        if named > row[BEST_NAME]:
+            row[BEST_NAME], best_name = named, column
+        row[ALL], row[BEST_OTHER] = row[ALL] + value, max(row[BEST_OTHER], value - named)
+        row[MOST_NAMED] = max(row[MOST_NAMED], name[column])
+    return best_name, best | second * (row[SECOND] > 0)
+
+
 @kernel
 def _measure(
-    ids: Int32s, weights: Float32s, names: Int32s, pairs: Int64s, posts: Shortlists, table: Int64s, events: Float32s
+    ids: Int32s,
+    weights: Float32s,
+    words: Int32s,
+    worth: Float32s,
+    name: Float32s,
+    posts: Shortlists,
+    table: Int64s,
+    measures: Float32s,
 ) -> None:
-    """Given each passage's best name, and bits for its two best keywords. `events` gets its top and total EVENT."""
     for passage in range(len(table)):
-        row = table[passage]
+        row, measured, moment = table[passage], measures[passage], table[passage, MOMENT]
+        best_name, pair = _cover(row[KEYWORDS], worth[moment], name[moment], measured)
         highest = total = np.float32(0)
         event_at = row[FIRST]
         for token in range(row[FIRST], row[END]):
             weight = weights[unsigned(ids[unsigned(token)]), EVENT]
             event_at = token if weight > highest else event_at
             highest, total = max(highest, weight), total + weight
-        apart, echoes, pair = FAR_APART, np.int32(0), np.int32(pairs[passage])
+        apart, echoes, both = FAR_APART, np.int32(0), np.int32(pair)
         for token in range(row[FIRST], row[END]):
-            if ids[unsigned(token)] == names[passage] and abs(event_at - token) < abs(apart):
+            if ids[unsigned(token)] == words[moment, best_name] and abs(event_at - token) < abs(apart):
                 apart = event_at - token
-        for number in range(posts.edges[row[MOMENT]], posts.edges[row[MOMENT] + 1]):
-            echoes += posts.held[unsigned(number)] & pair == pair
-        row[APART], row[ECHOES], events[passage, 0], events[passage, 1] = apart, echoes, highest, total
+        for number in range(posts.edges[moment], posts.edges[moment + 1]):
+            echoes += posts.held[unsigned(number)] & both == both
+        row[APART], row[ECHOES], measured[BEST_EVENT], measured[ALL_EVENTS] = apart, echoes, highest, total
+
+
+def bits_of(keywords: Bools) -> Int64s:
+    """For each moment, a bit for each of these of its keywords."""
+    return keywords @ (1 << np.arange(WORDS))
 
 
 def find_passages(profiles: Profiles) -> Passages:
     stream, focus, keywords, shortlists = profiles
     posts, ranks = stream.posts, np.zeros(len(stream.posts.vocabulary), np.uint8)
     table = np.empty((np.count_nonzero(shortlists.best[:, 0] >= 0) * MOST_PASSAGES + 1, ECHOES + 1), np.int64)
-    strong = (keywords.worth > STRONG_SHARE * keywords.worth.max(1, keepdims=True)) @ (1 << np.arange(WORDS))
-    about = shortlists.best, keywords.words, strong, stream.weights
+    ranked = np.sort(keywords.worth, axis=1)
+    about = shortlists.best, keywords.words, bits_of(keywords.worth > STRONG_SHARE * ranked[:, -1:]), stream.weights
     table = table[: _find(posts.tokens, posts.word_hashes, posts.reposts, *about, ranks, table)]
-    moment, post, first, end = table.T[: END + 1]
-    holds, each = table[:, KEYWORDS, None] >> np.arange(WORDS) & 1 > 0, np.arange(len(table))
-    worth, name = keywords.worth[moment] * holds, keywords.name[moment]
-    named, order = worth * name, np.argsort(worth, axis=1, kind="stable")
-    pairs = (1 << order[:, -1] | 1 << order[:, -2]) & table[:, KEYWORDS]
-    best_name, events = named.argmax(1), np.empty((len(table), 2), np.float32)
-    _measure(posts.tokens.ids, stream.weights, keywords.words[moment, best_name], pairs, shortlists, table, events)
+    measures = np.zeros((len(table), ALL_EVENTS + 1), np.float32)
+    _measure(
+        posts.tokens.ids, stream.weights, keywords.words, keywords.worth, keywords.name, shortlists, table, measures
+    )
 
+    (moment, post, first, end), measures = table.T[: END + 1].copy(), measures.T.copy()
     form = describe_form(posts.tokens, table[:, POST : END + 1].copy(), stream.weights)
-    best = np.sort(keywords.worth, axis=1)[moment, -3:] + 1e-3
-    covered = {
-        "all keywords": worth.sum(1),
-        "best keyword": worth[each, order[:, -1]],
-        "second keyword": worth[each, order[:, -2]],
-        "best name": named[each, best_name],
-        "best other word": (worth - named).max(1),
-    }
-    place, near = stream.rows.searchsorted(post) - focus.first[moment], events[:, 0] / (2 + abs(table[:, APART]))
+    best, best_three = ranked[:, -1] + 1e-3, (ranked[:, -3:] + 1e-3).sum(1)
+    covered = measures[: len(COVERED)]
+    place, near = (
+        stream.rows.searchsorted(post) - focus.first[moment],
+        measures[BEST_EVENT] / (2 + abs(table[:, APART])),
+    )
     features: Features = {
-        **{part: np.log(value + 0.01) for part, value in covered.items()},
-        **{f"{part} against the moment's best": value / best[:, -1] for part, value in covered.items()},
-        "against the moment's best three": covered["all keywords"] / best.sum(1),
-        "the moment's best": np.log(best[:, -1]),
-        "anchor": (holds & keywords.features["anchor"][moment]).any(1),
+        **dict(zip(COVERED, np.log(covered + 0.01), strict=True)),
+        **{f"{part} against the moment's best": row for part, row in zip(COVERED, covered / best[moment], strict=True)},
+        "against the moment's best three": measures[ALL] / best_three[moment],
+        "the moment's best": np.log(best)[moment],
+        "anchor": table[:, KEYWORDS] & bits_of(keywords.features["anchor"])[moment] != 0,
         "no anchor": focus.anchor[moment] == EVERY_POST,
-        "name": (holds * name).max(1),
-        "best event word": events[:, 0],
-        "event words": events[:, 1],
+        "name": measures[MOST_NAMED],
+        "best event word": measures[BEST_EVENT],
+        "event words": measures[ALL_EVENTS],
         "event word after the name": near * (table[:, APART] > 0),
         "event word before the name": near * (table[:, APART] < 0),
-        "echoes": np.log(table[:, ECHOES]) * (covered["second keyword"] > 0),
+        "echoes": np.log(table[:, ECHOES]) * (measures[SECOND] > 0),
         "other words": np.log1p(table[:, OTHER_WORDS]),
         "place": np.log1p(place),
         "place in the moment": place / (focus.end - focus.first)[moment],
@@ -193,7 +221,7 @@ def find_passages(profiles: Profiles) -> Passages:
         **{kind: form[kind] for kind in ("names", "numbers", "scores")},
     }
     clutter = features["sentences"] - 1 + 2 * form["share of shouts"] + form["hashtags"] / HASHTAGS_A_UNIT
-    return Passages(table, holds, clutter, features)
+    return Passages(table, clutter, features)
 
 
 def score_passages(profiles: Profiles, passages: Passages) -> Float32s:

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
-from fastsum.kernels.jit import kernel, step
+from fastsum.kernels.jit import brief_kernel, step
 from fastsum.models.word_weights import EVENT, REPORT
 from fastsum.moments.reports.profiles import Profiles, rank_words
 from fastsum.sentences.naming.pairs import UNNAMEABLE, Pairs, joined
@@ -47,7 +47,7 @@ def _edge(tokens: Tokens, pairs: Pairs, token: int, outer: int, within: int) -> 
     )
 
 
-@kernel
+@brief_kernel
 def _find_title(
     tokens: Tokens,
     spans: Int64s,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsum.kernels.arrays import Bytes, Int32s, Int64s
-from fastsum.kernels.jit import kernel, step, unsigned, wide
+from fastsum.kernels.jit import brief_kernel, kernel, step, unsigned, wide
 from fastsum.kernels.vector import WIDTH, copy_bytes, key_at, scramble
 from fastsum.text.tokenizer.characters import decode
 from fastsum.text.tokenizer.marks import FOREIGN, LINK, MENTION, NUMBER, SCORE, SYMBOL
@@ -128,7 +128,7 @@ def _hash_words(keys: Int64s, hashes: Int64s) -> None:
         hashes[word] = scramble(keys[2 * word], keys[2 * word + 1])
 
 
-@kernel
+@brief_kernel
 def _spell(starts: Int64s, spellings: Bytes, words: Int64s, text: Bytes) -> int:
     """Write as many words as fit, each followed by a space, and return the room that all need."""
     size = 0
