@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from fastsum.job.archive.comparison import Trial
     from fastsum.job.live.follower import Follower
 
-BYTES_AHEAD = 96 << 20  # about what can be read while numba loads
+BYTES_AHEAD = 24 << 20
 BATCH_OVERHEAD = 32 << 10  # the least that a batch counts for
 
 

@@ -74,5 +74,5 @@ class HeadStart:
         for part in parts:
             self._told[_extent(part)] = self._pool.submit(tell, self._method, copy(part))
             self._running.append(self._told[_extent(part)])
-        while len(self._running) > 2 * self._threads:
+        while len(self._running) > self._threads + 1:
             self._running.popleft().result()

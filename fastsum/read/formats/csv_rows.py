@@ -11,7 +11,6 @@ import string
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,12 +29,6 @@ from fastsum.read.sources.blocks import Blocks, after_last, check_record_count, 
 _SLOW_BYTES = 1 << 16  # `csv.reader` is slow, so a larger block is first narrowed down to its bad parts
 _PARTS = 16
 _LIVE_LINES = 50  # after which a live source's open quote is taken for a stray one
-
-
-class _Parsed(NamedTuple):
-    block: memoryview
-    lines: int
-    columns: dict[str, pa.Array] | None  # unless Arrow refused the block
 
 
 class CsvReader:
@@ -58,9 +51,8 @@ class CsvReader:
         blocks = self._blocks
         blocks.drop(self._table.start)
         yield Chunk(self._table.lines_before)
-        for parsed in blocks.parse_all(self._by_arrow, blocks.cut(self._row_end)):
-            chunk = None if self._open else self._checked(parsed)
-            yield self._joined(list(self._in_parts(parsed.block))) if chunk is None else chunk
+        for block, chunk in blocks.parse_all(lambda block: (block, self._by_arrow(block)), blocks.cut(self._row_end)):
+            yield chunk if chunk is not None and not self._open else self._joined(list(self._in_parts(block)))
         if self._open:
             yield self._by_python(memoryview(b""), final=True)
 
@@ -83,7 +75,7 @@ class CsvReader:
             yield self._by_python(block)
             return
         for start, end in pairwise(ends):
-            chunk = None if self._open else self._checked(self._by_arrow(block[start:end]))
+            chunk = None if self._open else self._by_arrow(block[start:end])
             yield from self._in_parts(block[start:end]) if chunk is None else [chunk]
 
     def _joined(self, chunks: list[Chunk]) -> Chunk:
@@ -95,18 +87,14 @@ class CsvReader:
         bad = np.concatenate([chunk.skipped.get("unreadable", starts[:0]) + start for chunk, start in placed])
         return Chunk(int(starts[-1]), self._shape, columns, numbers, {"unreadable": bad})
 
-    def _by_arrow(self, block: memoryview) -> _Parsed:
-        """This calls no kernel, so that it can run while numba loads."""
+    def _by_arrow(self, block: memoryview) -> Chunk | None:
         if self._dialect.get("skipinitialspace"):  # which Arrow cannot do
-            return _Parsed(block, 0, None)
+            return None
         lines = strings.count(block, self._line_end) + (block[-1] != ord(self._line_end))
         check_record_count(lines)
-        return _Parsed(block, lines, self._arrow_columns(block, self._parsed))
-
-    def _checked(self, parsed: _Parsed) -> Chunk | None:
-        """Arrow's rows, if `csv.reader` would find the same."""
-        block, lines, columns = parsed
-        while columns is not None:
+        for names in (self._parsed, set(self._names)):
+            if (columns := self._arrow_columns(block, names)) is None:
+                return None
             last_cell = columns[self._names[-1]][-1].as_py()
             if block[-1] != ord(self._line_end) or last_cell.endswith(self._line_end.encode()):  # it may be unclosed
                 return None
@@ -119,7 +107,6 @@ class CsvReader:
                 chunk.numbers = np.cumsum(heights) - heights
                 doubtful = np.any([self._may_hold_rows(name, columns, breaks[name] > 0) for name in breaks], 0)
                 return chunk if self._are_rows(block, chunk.numbers[doubtful], heights[doubtful]) else None
-            columns = self._arrow_columns(block, set(self._names)) if len(columns) < len(self._names) else None
         return None
 
     def _breaks(self, columns: dict[str, pa.Array], lines: int) -> tuple[dict[str, Int64s], Int64s]:
