@@ -126,6 +126,17 @@ def test_one_object_larger_than_a_record(read, small_blocks, monkeypatch):
         read(gzip.compress(lines(*flat(3), {"time": EPOCH, "text": "a" * 20_000}).encode()))
 
 
+def test_the_opening_parts_of_a_large_document_do_not_stop_its_posts_being_split_in_bulk(read, monkeypatch):
+    monkeypatch.setattr("fastsum.read.sources.blocks.BLOCK_BYTES", 50_000)
+    monkeypatch.setattr("fastsum.read.formats.json.records.MAX_RECORD_BYTES", 60_000)
+    monkeypatch.setattr("fastsum.read.formats.detect.HEAD_BYTES", 2000)
+    singly, decode = [], json.JSONDecoder.raw_decode
+    monkeypatch.setattr(json.JSONDecoder, "raw_decode", lambda *a, **named: singly.append(1) or decode(*a, **named))
+    document = {"chapters": [{"title": "One"}, {"title": "Two"}], "comments": flat(5000)}
+    assert len(read(json.dumps(document, indent=1)).texts) == 5000
+    assert len(singly) < 200
+
+
 @pytest.mark.parametrize(
     "bad",
     [

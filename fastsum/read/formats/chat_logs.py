@@ -1,11 +1,14 @@
 """Chat logs: a time, a name and a message on each line, as chat clients, IRC loggers and replay downloaders write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
-from functools import partial
+from functools import cache, partial
+from operator import itemgetter
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fastsum.read import strings
 from fastsum.read.batch import ReadOptions
@@ -21,6 +24,7 @@ from fastsum.read.times.zones import AMBIGUOUS_ABBREVIATIONS, written_zone
 _WORD = r"[^\s:：,;|<>\"]{1,40}"
 _NAME = rf"{_WORD}(?:\s{_WORD}){{0,4}}"
 _STAMP = r"(?:[A-Z][a-z]{2} )?-?\d[\d:./T,_ -]{2,25}\d(?:\s?[AaPp]\.?[Mm]\.?(?!\S)|Z| UTC| ?[+-]\d\d:?\d\d)?"
+_PLAIN = "(?P<bracketed>)(?P<nick>)"  # so that all of the patterns have the same groups
 _LINES = [
     re.compile(
         rf"(?:\[(?P<bracketed>[^\]]{{4,45}})\]|\(?(?P<time>{_STAMP})\)?)\s+(?:[|–—-]\s)?"
@@ -28,9 +32,9 @@ _LINES = [
         rf"(?:<[ @+%~&]?(?P<nick>[^<>]{{1,40}})>:?(?:\s+|$)|(?P<name>{_NAME})"
         r"(?::(?:\s+|$)|：\s*))(?P<text>.*)"
     ),
-    re.compile(rf"\[(?P<time>{_STAMP})\]\s\[(?P<name>{_NAME})\]:?\s(?P<text>.*)"),
-    re.compile(rf"(?P<name>{_NAME})\s[\[(](?P<time>{_STAMP})[\])]:\s(?P<text>.*)"),
-    re.compile(r"(?P<time>[\d: -]{19})\t[@+%~&]?(?P<name>[^\t]+)\t(?P<text>.*)"),  # WeeChat's
+    re.compile(rf"{_PLAIN}\[(?P<time>{_STAMP})\]\s\[(?P<name>{_NAME})\]:?\s(?P<text>.*)"),
+    re.compile(rf"{_PLAIN}(?P<name>{_NAME})\s[\[(](?P<time>{_STAMP})[\])]:\s(?P<text>.*)"),
+    re.compile(rf"{_PLAIN}(?P<time>[\d: -]{{19}})\t[@+%~&]?(?P<name>[^\t]+)\t(?P<text>.*)"),  # WeeChat's
 ]
 # What stands where a name would, in a line that is no public message.
 _NOTICE = re.compile(
@@ -48,15 +52,29 @@ _ISO_DAY = r"(?<!\d)(?P<year>(?:19|20)\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>
 _NAMED_DAY = rf"(?i)(?P<month>{'|'.join(MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]+ )?(?P<year>\d{{4}})"
 
 
-def _message(line: str) -> tuple[str, str, str] | None:
-    """Its time, name and text."""
-    line = _COLOURS.sub("", line)
-    match = next(filter(None, (pattern.match(line) for pattern in _LINES)), None)
-    if not match or _NOTICE.match(match["name"] or ""):
-        return None
-    parts = match.groupdict()
-    time = " ".join((parts.get("bracketed") or parts["time"]).split())
-    return time, parts.get("nick") or parts["name"], parts["text"]
+def _messages(lines: list[str]) -> dict[int, tuple[str, str, str]]:
+    """The time, name and text of each line that has them, by its number."""
+    messages, is_notice = {}, cache(_NOTICE.match)
+    for number, line in enumerate(lines):
+        for pattern in _LINES:
+            if match := pattern.match(line):
+                bracketed, time, nick, name, text = match.group("bracketed", "time", "nick", "name", "text")
+                if nick or not is_notice(name):
+                    messages[number] = bracketed or time, nick or name, text
+                break
+    return messages
+
+
+def _lines_of(text: str, end: str) -> list[str]:
+    if any(sign in text for sign in "\x1b\x02\x03\x0f"):
+        text = _COLOURS.sub("", text)
+    return list(map(str.strip, text.removesuffix(end).split(end)))
+
+
+def _column(cells: Iterable[str], end: str) -> pa.Array:
+    """Of cells that hold no line end."""
+    joined = strings.from_bytes([end.join(cells).encode(errors="surrogateescape")])
+    return pc.split_pattern(joined, end).values
 
 
 def is_chat_log(head: bytes) -> bool:
@@ -65,7 +83,8 @@ def is_chat_log(head: bytes) -> bool:
     if 2 * sum(bool(_TABLE_ROW.fullmatch(line)) for line in lines) > len(lines):
         return bool(re.search(rb"\t(-->|<--|--)\t", head))  # WeeChat's arrows for joins
     clock = _CLOCK.pattern + f"|{_YEARLESS.pattern}" * any(map(_DAY_LINE.match, lines))  # else it is a system log
-    messages = [one for one in map(_message, lines) if one and (re.fullmatch(clock, one[0]) or is_time(one[0]))]
+    found = _messages([_COLOURS.sub("", line) for line in lines]).values()
+    messages = [one for one in found if re.fullmatch(clock, time := " ".join(one[0].split())) or is_time(time)]
     if len(messages) > 5 and len({name for _, name, _ in messages}) < 3 and all(map(_LINES[1].match, lines)):
         return False  # the brackets hold a part of a program
     levels = sum(bool(LOG_LEVEL.search(f"{name.upper()} {text[:10]}")) for _, name, text in messages)
@@ -85,22 +104,25 @@ class ChatLog:
     def chunks(self, blocks: Blocks) -> Iterator[Chunk]:
         shape, end = None, line_end_of(bytes(blocks.pending[:4096]))
         for block in blocks.cut(partial(after_last, end)):
-            lines = str(block, errors="surrogateescape").removesuffix(end).split(end)
-            rows, others = {}, []
-            for number, line in enumerate(map(str.strip, lines)):
-                if message := _message(line):
-                    rows[number] = self._dated(message[0]), *message[1:]
+            lines = _lines_of(str(block, errors="surrogateescape"), end)
+            rows, times, others = _messages(lines), [], []
+            written = dated = ""  # the last time, which in a busy chat most lines share
+            for number, line in enumerate(lines):
+                if row := rows.get(number):
+                    if row[0] != written:
+                        written, dated = row[0], self._dated(" ".join(row[0].split()))
+                    times.append(dated)
                 elif _DAY_LINE.match(line):
                     self._note_day(line, is_heading=True)
+                    written = ""
                 elif line and not line.startswith("#"):
                     others.append(number)
             chunk = Chunk(len(lines), numbers=np.array(list(rows), np.int64), skipped={"not_post": np.array(others)})
             if rows:
-                names = ("offset" if _CLOCK.fullmatch(next(iter(rows.values()))[0]) else "time", "author", "text")
-                cells = dict(zip(names, map(list, zip(*rows.values(), strict=True)), strict=True))
+                authors, texts = (list(map(itemgetter(part), rows.values())) for part in (1, 2))
+                cells = {"offset" if _CLOCK.fullmatch(times[0]) else "time": times, "author": authors, "text": texts}
                 chunk.shape = shape = shape or find_shape({name: cells[name][:200] for name in cells}, self._options)
-                encoded = ([cell.encode(errors="surrogateescape") for cell in column] for column in cells.values())
-                chunk.columns = dict(zip(cells, map(strings.from_bytes, encoded), strict=True))
+                chunk.columns = {name: _column(column, end) for name, column in cells.items()}
                 if not chunk.columns.keys() >= set(shape.fields()):
                     raise NoPostsError("some of its messages have a date and others have none. Split the log.")
             yield chunk

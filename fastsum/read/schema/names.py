@@ -21,6 +21,7 @@ def squashed(name: str) -> str:
     return "".join(words_of(name))
 
 
+@lru_cache(maxsize=1 << 12)
 def in_snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
@@ -107,6 +108,7 @@ def is_about_others(name: str) -> bool:
     return not _ABOUT_OTHERS.isdisjoint(words_of(_WRAPPERS.sub("", name))) or ".0." in f"{name}."
 
 
+@lru_cache(maxsize=1 << 12)
 def holds_replies(key: str) -> bool:
     return tier_of(key, _REPLIES) is not None
 

@@ -1,15 +1,15 @@
 """Finding the posts in decoded JSON, at any depth: in wrappers, pages of results and trees of replies."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from fastsum.read.batch import ReadOptions
 from fastsum.read.formats.json.fields import Keys, decode
 from fastsum.read.formats.json.includes import Includes
 from fastsum.read.schema import names
-from fastsum.read.schema.shape import Rule, Rules, Shape, field, known_shapes
+from fastsum.read.schema.shape import Rule, Shape, field, known_shapes
 
 REPLY_KEYS = ("replies", "comments", "children")  # under which a post holds others
 _PAGE_KEYS = {"results", "hits", "items", "data", "posts", "messages", "statuses", "tweets", "records", "entries"}
@@ -22,6 +22,8 @@ _CONTEXT = re.compile(
 _ANSWERS = ("replies", "answers", "responses")
 _ENVELOPES = ("payload", "data", "value")
 _INHERITED = "videoOffsetTimeMsec"  # yt-dlp keeps it several levels above the message
+_RESULT_COUNT = field("meta.result_count")  # of a page from Twitter's API
+_NESTING = (dict, list)
 _MAX_DEPTH = 400
 
 # How sure it is that an object is a post. The less sure are left out of an input that has surer ones.
@@ -35,70 +37,95 @@ class Found(NamedTuple):
     within: Keys | None  # its place in the record, if that is not in a list and the post needs nothing around it
 
 
+class _Signs(NamedTuple):
+    """What the keys of an object show, whatever their values."""
+
+    shapes: list[tuple[Shape, list[Rule]]]  # that it may have, each with the marks that are still to be checked
+    texts: list[tuple[str, bool]]  # keys, the likeliest first, and whether each names a heading
+    time: str  # a key, or ""
+    ways_in: dict[str, None]  # the keys that may lead to posts, in order
+
+
 class PostFinder:
     def __init__(self, options: ReadOptions, companion: Any = None) -> None:
-        self._text, self._time = options.text_column, options.time_column
+        self._signs = partial(_signs_of, options.text_column, options.time_column)
         self._companion = Includes(companion) if companion else None
         self.other_marks: set[str] = set()  # keys that mark a post although their names say nothing
 
     def posts_in(self, record: Any) -> list[Found]:
-        return list(self._walk(_as_rows(record), None if self._companion else (), self._companion, {}, 0))
+        found: list[Found] = []
+        self._walk(_as_rows(record), None if self._companion else (), self._companion, {}, 0, found)
+        return found
 
-    def _walk(self, value: Any, at: Keys | None, includes: Includes | None, extra: Any, depth: int) -> Iterator[Found]:
+    def _walk(
+        self, value: Any, at: Keys | None, includes: Includes | None, extra: Any, depth: int, found: list[Found]
+    ) -> None:
         if depth > _MAX_DEPTH:
             return
         if isinstance(value, list):
             for item in value:
-                if isinstance(item, dict | list):
-                    yield from self._walk(item, None, includes, extra, depth + 1)
+                if isinstance(item, _NESTING):
+                    self._walk(item, None, includes, extra, depth + 1, found)
             return
         if isinstance(value, str):  # Mastodon's stream and message queues wrap a post's JSON in a string
             value, at = decode(value.encode(errors="replace")) if value.startswith('{"') else None, None
         if not isinstance(value, dict):
             return
-        if "data" in value and ("includes" in value or _has(value, field("meta.result_count"))):
+        if "data" in value and ("includes" in value or _has(value, _RESULT_COUNT)):
             includes, at = Includes(value.get("includes")), None
         elif includes and "id" in value:
             value = includes.complete(value)
         if _INHERITED in value:
             extra = extra | {_INHERITED: value[_INHERITED]}
-        shape = _known_shape(value)
-        doubt, kind = (KNOWN + (shape.heading and depth > 0), shape.name) if shape else self._by_names(value)
-        keys = (*REPLY_KEYS, *shape.children) if shape else _keys_of_replies(value) if doubt == NAMED else value
+        signs, doubt, kind = self._signs(tuple(value)), NAMED_HEADING, ""
+        keys: Iterable[str] = signs.ways_in
+        if signs.shapes and (shape := _known_shape(value, signs)):
+            doubt, kind, keys = KNOWN + (shape.heading and depth > 0), shape.name, (*REPLY_KEYS, *shape.children)
+        elif signs.time or self.other_marks:
+            doubt, kind = self._by_names(value, signs)
+            keys = _keys_of_replies(value) if doubt == NAMED else keys
         if kind:
-            yield Found(extra | value if extra else value, doubt, kind, at)
+            found.append(Found(extra | value if extra else value, doubt, kind, at))
         for key in keys:
-            if (type(value.get(key)) in (dict, list) or key in _ENVELOPES) and not _CONTEXT.fullmatch(key):
+            if (type(inner := value.get(key)) in _NESTING or key in _ENVELOPES) and key in signs.ways_in:
                 place = None if at is None or names.holds_replies(key) else (*at, key)
                 marked = extra | {"is_reply": True} if doubt == NAMED and key.lower().endswith(_ANSWERS) else extra
-                yield from self._walk(value.get(key), place, includes, marked, depth + 1)
+                self._walk(inner, place, includes, marked, depth + 1, found)
 
-    def _by_names(self, value: dict[str, Any]) -> tuple[int, str]:
+    def _by_names(self, value: dict[str, Any], signs: _Signs) -> tuple[int, str]:
         """No kind if it lacks a time or a text."""
         if self.other_marks and self.other_marks <= value.keys():
             return NAMED, "other"
-        texts, time = _text_and_time_keys(tuple(value), self._text, self._time)
-        for key, is_heading in texts if time and not names.is_log_level(value.get("level")) else ():
+        for key, is_heading in signs.texts if signs.time and not names.is_log_level(value.get("level")) else ():
             text = value[key]
             if isinstance(text, dict):  # as in message.text, unless the post itself is in there
-                is_wrapper = _known_shape(text) or self._by_names(text)[1]
+                inner = self._signs(tuple(text))
+                is_wrapper = _known_shape(text, inner) or self._by_names(text, inner)[1]
                 text = None if is_wrapper else next((text[k] for k in ("text", "body", "runs") if k in text), None)
             if isinstance(text, str) or (isinstance(text, list) and text_of_runs(text) is not None):
                 is_page = any(type(value[k]) is list and self.posts_in(value[k][:1]) for k in _PAGE_KEYS & value.keys())
-                return NAMED_HEADING if is_heading or is_page else NAMED, f"{time} {key}"
+                return NAMED_HEADING if is_heading or is_page else NAMED, f"{signs.time} {key}"
         return NAMED_HEADING, ""
 
 
 @lru_cache(maxsize=1 << 12)
-def _text_and_time_keys(
-    keys: tuple[str, ...], text: str | None, time: str | None
-) -> tuple[list[tuple[str, bool]], str]:
+def _signs_of(text: str | None, time: str | None, keys: tuple[str, ...]) -> _Signs:
+    """`text` and `time` are the keys that the user named."""
+
     def ranked(tiers: names.Tiers, chosen: str | None) -> list[tuple[int, str]]:
         ranks = ((-1 if key == chosen else names.tier_of(key, tiers), key) for key in keys)
         return sorted((rank, key) for rank, key in ranks if rank is not None)
 
     times = ranked(names.TIME, time) or ranked(names.OFFSET + names.TWEET_ID, None) or [(0, "")]
-    return [(key, rank == names.HEADING_TIER) for rank, key in ranked(names.TEXT, text)], times[0][1]
+    present = set(map(names.in_snake_case, keys))
+    shapes = [
+        (shape, [mark for mark in marks if mark.operator or mark.fields[0] not in keys or "." in mark.fields[0]])
+        for shape in known_shapes()
+        for marks in shape.marks
+        if all(names.in_snake_case(mark.fields[0].partition(".")[0]) in present for mark in marks)
+    ]
+    texts = [(key, rank == names.HEADING_TIER) for rank, key in ranked(names.TEXT, text)]
+    return _Signs(shapes, texts, times[0][1], dict.fromkeys(key for key in keys if not _CONTEXT.fullmatch(key)))
 
 
 def _keys_of_replies(post: dict[str, Any]) -> list[str]:
@@ -111,22 +138,11 @@ def _keys_of_replies(post: dict[str, Any]) -> list[str]:
     return [key for key, inner in post.items() if names.holds_replies(key) or is_alike(inner)]
 
 
-def _known_shape(value: dict[str, Any]) -> Shape | None:
-    for shape, marks in _possible_shapes(tuple(value)):
+def _known_shape(value: dict[str, Any], signs: _Signs) -> Shape | None:
+    for shape, marks in signs.shapes:
         if all(_has(value, mark) for mark in marks):
             return shape
     return None
-
-
-@lru_cache(maxsize=1 << 12)
-def _possible_shapes(keys: tuple[str, ...]) -> list[tuple[Shape, Rules]]:
-    present = set(map(names.in_snake_case, keys))
-    return [
-        (shape, marks)
-        for shape in known_shapes()
-        for marks in shape.marks
-        if all(names.in_snake_case(mark.fields[0].partition(".")[0]) in present for mark in marks)
-    ]
 
 
 def _has(value: Any, mark: Rule) -> bool:

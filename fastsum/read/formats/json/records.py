@@ -1,6 +1,7 @@
 """Cutting JSON text into records, so that a damaged record costs only itself and memory stays bounded."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -79,15 +80,19 @@ class Objects:
 
     def _records(self, text: str) -> Iterator[bytes | memoryview | msgspec.Raw]:
         data, decoder = self._blocks.pending, json.JSONDecoder()
-        at, last_end, may_batch, faults = 0, None, True, 0
+        at, last_end, faults = 0, None, 0
+        singles, next_try, is_stale = 0, 0.0, False
         while opening := self._next.search(text, at) if at else re.search(r"(?=\{)", text):
             start, self._next = opening.end(), _ANY_OPENING
-            if self._between and may_batch and (cut := text.rfind(self._between, start) + 1):
-                may_batch = False  # all records up to the last are split in one call, which is tried once
+            # All records up to the last are split in one call. A try costs a pass over the text, so they grow rarer.
+            if self._between and (singles := singles + 1) > next_try:
+                cut, next_try = text.rfind(self._between, start) + 1, 4 * singles
+                is_stale = not cut  # it lay between a document's opening parts, and not between its posts
                 with suppress(msgspec.DecodeError, RecursionError):  # then the cut was not between two records
-                    yield from msgspec.json.decode(b"".join((b"[", data[start:cut], b"]")), type=list[msgspec.Raw])
-                    at, last_end = cut, None
-                    continue
+                    if cut:
+                        yield from msgspec.json.decode(b"".join((b"[", data[start:cut], b"]")), type=list[msgspec.Raw])
+                        at, last_end, next_try = cut, None, math.inf
+                        continue
             try:
                 at = decoder.raw_decode(text, start)[1]
             except (ValueError, RecursionError) as error:
@@ -107,7 +112,7 @@ class Objects:
                     self._next = re.compile(rf"(?<!:){re.escape(before)}(?={re.escape(brace + after)})")
                     self._next = self._next if self._next.search(text, at) or at > len(text) - 20_000 else _ANY_OPENING
                 continue
-            if last_end and not self._between:
+            if last_end and (is_stale or not self._between):
                 self._between = text[last_end - 1 : text.find(":", start, at) + 1]
             last_end = at
             yield data[start:at]
