@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fastsum.kernels.arrays import Bools, Int64s
+from fastsum.kernels.arrays import Bools, Float64s, Int64s
 from fastsum.store.census import Census
 
 QUIET_MINUTES = 30  # no shorter silence ends anything
@@ -129,13 +129,20 @@ def _events_in(packed_minutes: bytes, packed_posts: bytes) -> list[Period]:
     units = np.append(0, np.cumsum(np.minimum(np.diff(units), LULL_UNITS + 1)))  # so a long silence takes no room
     volume = np.bincount(units, posts)
     levels = np.sort(sliding_window_view(np.pad(volume, LEVEL_UNITS // 2, "symmetric"), LEVEL_UNITS))
-    reach = min(REACH_UNITS, len(volume))
-    highest = sliding_window_view(np.pad(levels[:, LEVEL_UNITS // 2], reach), 2 * reach + 1).max(axis=1)
+    highest = _highest_within(levels[:, LEVEL_UNITS // 2], REACH_UNITS)
     busy = np.flatnonzero(volume[units] >= BUSY_SHARE * highest[units])
     firsts, lasts = (busy[edge] for edge in find_chains(units[busy], LULL_UNITS))
     large = (total[lasts + 1] - total[firsts] >= EVENT_POSTS) & (units[lasts] - units[firsts] >= LEVEL_UNITS)
     found = map(Period, minutes[firsts[large]].tolist(), (minutes[lasts[large]] + 1).tolist())
     return [event for event in found if _stands_out(event, minutes, total)]
+
+
+def _highest_within(levels: Float64s, reach: int) -> Float64s:
+    """For each, the highest of those so far either side of it. The span that is covered doubles with each pass."""
+    highest, span = np.concatenate([np.zeros(reach), levels, np.zeros(reach)]), 1
+    while step := min(span, 2 * reach + 1 - span):
+        highest, span = np.maximum(highest[:-step], highest[step:]), span + step
+    return highest
 
 
 def _unit(minutes: Int64s, total: Int64s) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Bytes, Float32s, Int32s, Int64s
+from fastsum.kernels.arrays import Bytes, Float32s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, unsigned
 from fastsum.models.word_weights import EVENT
 from fastsum.sentences.profiles import profiles
@@ -27,10 +27,12 @@ def _agree(
     worth: Float32s,
     weights: Float32s,
     rows: Int64s,
+    voices: Int64s,
     ranks: Bytes,
     values: Float32s,
-    agrees: Bools,
-) -> None:
+    agreeing: Int64s,
+) -> int:
+    """Write the voices of those of the `rows` that agree with the tokens from `first` to `end`. Returns how many."""
     best, words, total = 1e-6, 0, 0.0
     for value in worth:
         best = max(best, value)
@@ -43,19 +45,24 @@ def _agree(
             for column, keyword in enumerate(keywords):
                 values[words] = max(values[words], worth[column] * (keyword == word))
             total += values[words]
-    for number, row in enumerate(rows):
+    count, values[0] = 0, 0
+    for row in rows:
         seen, shared = 1, 0.0
         for token in range(tokens.firsts[row], tokens.firsts[row + 1]):
             rank = ranks[unsigned(tokens.ids[unsigned(token)])] * (tokens.marks[unsigned(token)] & QUOTED == 0)
             shared += values[unsigned(rank)] * (~seen >> rank & 1)
             seen |= 1 << rank
-        agrees[number] = shared > SAME_SHARE * total and not tokens.marks[tokens.firsts[row + 1] - 1] & ASKS
+        agreeing[count] = voices[row]
+        count += shared > SAME_SHARE * total and not tokens.marks[tokens.firsts[row + 1] - 1] & ASKS
     for token in range(first, end):
         ranks[tokens.ids[token]] = 0
+    return count
 
 
-def _ranks(scene: Scene) -> Bytes:
-    return np.zeros(len(scene.posts.vocabulary), np.uint8)
+def _voices(scene: Scene) -> Int64s:
+    """For each post. All the reposts of a text are one voice, and a post without an author is its own."""
+    posts = scene.posts
+    return np.where(posts.reposts, posts.fingerprint, np.where(posts.author, posts.author, np.arange(len(posts))))
 
 
 def support_of(window: Window, span: Span) -> int:
@@ -66,11 +73,8 @@ def support_of(window: Window, span: Span) -> int:
 
 
 def _count(scene: Scene, number: int, span: Span) -> int:
-    keywords, rows, posts = scene.shared(profiles).keywords, scene.rows[number], scene.posts
-    agrees, values = np.empty(len(rows), bool), np.zeros(MOST_WORDS + 1, np.float32)
-    own = keywords.words[number], keywords.worth[number], scene.shared(profiles).stream.weights
-    _agree(scene.posts.tokens, span.first, span.end, *own, rows, scene.shared(_ranks), values, agrees)
-    # All the reposts of a text are one voice, and a post without an author is its own.
-    rows = np.append(rows[agrees], span.post)
-    authors = posts.author[rows]
-    return len(set(np.where(posts.reposts[rows], posts.fingerprint[rows], np.where(authors, authors, rows)).tolist()))
+    (stream, _, keywords, _), posts, voices = scene.shared(profiles), scene.posts, scene.shared(_voices)
+    agreeing, values = np.empty(len(scene.rows[number]), np.int64), np.empty(MOST_WORDS + 1, np.float32)
+    own = keywords.words[number], keywords.worth[number], stream.weights, scene.rows[number]
+    count = _agree(posts.tokens, span.first, span.end, *own, voices, posts.ranks, values, agreeing)
+    return len({voices.item(span.post), *agreeing[:count].tolist()})

@@ -1,6 +1,8 @@
 """Cuts a sentence out of its post so that it still means what its author wrote."""
 
 import re
+from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from fastsum.text.cleaning import quoted, readable
@@ -20,11 +22,15 @@ _QUOTING = r"(?:(?<![^\n])(?:(?:>|&gt;) ?)+)?"
 _SIGNS_OF_NUMBER = re.compile(rf"{_QUOTING}{_OPENERS}(?:{_BEFORE_NUMBER}|＠)?\Z")
 _SIGNS_OF_WORD = re.compile(rf"{_QUOTING}{_OPENERS}(?:(?<!\S)[/$]|＠)?\Z")
 
+_PLAIN_GAP = re.compile(rb"[\w.,:!?] ")  # before most words, and no part of any sign
+
 _LOOSE_END = " #@([{“‘¿¡-–—:;,|/&*~<>=+•·→»«_^\\、，"
 # Signs that end a sentence and belong to it: "TV+", "75*", "A-", "C#", a face, and closing marks.
 _OWN_END = re.compile(r"\w(?:\+{1,2}|\*)|\b(?:[A-Z]{1,2}|\d+)-(?!-)|\b[A-G]#|[:;=]['-]?[()/|\\](?!/)|\S(?:~~|[»“])")
 _FACE = re.compile(r"[:;=]['-]?[()]+")
 _QUOTATION_MARKS = ("„", "“"), ("“", "”"), ("«", "»"), ("「", "」"), ("『", "』")
+_BRACKETS = ("(", ")"), ("[", "]"), ("（", "）"), ("【", "】")
+_PAIRED = re.compile('["~' + re.escape("".join(chain(*_QUOTATION_MARKS, *_BRACKETS))) + "]")
 _STRAIGHT_QUOTE = re.compile(r'(?P<opens>(?<![\w.,!?…])"(?=\S))|"')
 
 _NEGATIONS = frozenset(sections("negations")["before"].split())
@@ -39,7 +45,7 @@ class _Surroundings(NamedTuple):
     """A sentence's tokens and those within REACH of it."""
 
     text: bytes  # of the whole post
-    words: list[str]
+    word: Callable[[int], str]  # spells one of them
     marks: list[int]
     positions: list[int]  # and last, that of the next token or of the post's end
 
@@ -50,9 +56,8 @@ def excerpt(posts: Posts, post: int, first: int, end: int) -> str:
     post_end = tokens.firsts.item(post + 1)
     low, high = max(first - REACH, tokens.firsts.item(post)), min(end + REACH, post_end)
     positions = [*tokens.positions[low:high].tolist(), tokens.positions.item(high) if high < post_end else len(text)]
-    around = _Surroundings(
-        text, posts.vocabulary.spell(tokens.ids[low:high]), tokens.marks[low:high].tolist(), positions
-    )
+    marks = tokens.marks[low:high].tolist()
+    around = _Surroundings(text, lambda token: posts.vocabulary[tokens.ids.item(low + token)], marks, positions)
     first, end = _widened_back(around, first - low), _widened_on(around, end - low)
 
     start, stop = with_signs(text, positions[first]), with_signs(text, positions[end])
@@ -71,19 +76,18 @@ def excerpt(posts: Posts, post: int, first: int, end: int) -> str:
 
 def _widened_back(around: _Surroundings, first: int) -> int:
     """Take in a hashtag that is the subject, and a negation that was cut off: "Not... a goal", "#Not a goal"."""
-    _, words, marks, _ = around
+    _, word, marks, _ = around
     if first and marks[first - 1] & m.HASHTAG and not marks[first] & m.OPENS:
-        is_subject = not marks[first] & m.CAPITAL and words[first][:1].isascii()
-        first -= is_subject or words[first - 1] in _NEGATIONS
+        is_subject = not marks[first] & m.CAPITAL and word(first)[:1].isascii()
+        first -= is_subject or word(first - 1) in _NEGATIONS
     if not first:
         return first
     last = first - 1
-    if last and words[last] in ("a", "an", "the") and marks[last] & m.OPENS:  # "NOT. A. GOAL."
+    if last and marks[last] & m.OPENS and word(last) in ("a", "an", "the"):  # "NOT. A. GOAL."
         last -= 1
-    abbreviates_number = words[last] == "no" and marks[first] & m.NUMBER
-    if words[last] in _NEGATIONS and not marks[last] & m.ASKS:
+    if (negation := word(last)) in _NEGATIONS and not marks[last] & m.ASKS:
         alone = marks[last] & (m.OPENS | m.TRAILS) or marks[first] & m.LINE
-        if abbreviates_number or (alone and words[last] != "no"):
+        if marks[first] & m.NUMBER if negation == "no" else alone:  # "No. 9" is no negation, but belongs too
             return next((token for token in range(last, -1, -1) if marks[token] & m.OPENS), last)
     return first
 
@@ -112,7 +116,7 @@ def _question_is_cut(around: _Surroundings, end: int) -> bool:
 
 def with_signs(text: bytes, position: int) -> int:
     """Where the word at this position begins, with its sign, currency, "#" or opening quotation mark."""
-    if position == len(text) or not position:
+    if position == len(text) or not position or _PLAIN_GAP.match(text, max(position - 2, 0), position):
         return position
     before = text[max(position - SIGN_BYTES, 0) : position].decode(errors="ignore")
     signs = (_SIGNS_OF_NUMBER if text[position : position + 1].isdigit() else _SIGNS_OF_WORD).search(before)
@@ -128,6 +132,8 @@ def _without_loose_end(text: str) -> str:
 
 def _balanced(text: str) -> str:
     """With both marks of a quotation that starts or ends outside it, and without a stray bracket at either end."""
+    if not _PAIRED.search(text):
+        return text
     if text.count('"') % 2 and not re.search(r"""\d'\s?\d+\"""", text):  # inches
         *_, last = _STRAIGHT_QUOTE.finditer(text)
         text = f'{text}"' if last["opens"] else f'"{text}'
@@ -136,7 +142,7 @@ def _balanced(text: str) -> str:
             text = text + closing if excess > 0 else opening + text
     if text.count("~~") % 2 and text.isascii():
         text = f"~~{text}" if re.search(r"\S~~(?!\w)", text) else f"{text}~~"
-    for opening, closing in ("(", ")"), ("[", "]"), ("（", "）"), ("【", "】"):
+    for opening, closing in _BRACKETS:
         excess = (faceless := _FACE.sub("", text)).count(opening) - faceless.count(closing)
         text = text.removeprefix(opening) if excess > 0 else text.removesuffix(closing) if excess < 0 else text
     return text

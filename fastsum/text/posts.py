@@ -60,6 +60,11 @@ class Posts:
         return self.vocabulary.hashes()
 
     @cached_property
+    def ranks(self) -> Bytes:
+        """A zero for each word, where kernels note a few words at a time. They leave it as they found it."""
+        return np.zeros(len(self.vocabulary), np.uint8)
+
+    @cached_property
     def spam(self) -> Bools:
         return self.lexicon.spam.any_in(self.tokens, self.texts)
 
@@ -82,10 +87,13 @@ class Posts:
     def kinds(self) -> Int64s:
         return self.lexicon.kinds_in(self.tokens, self.texts)
 
-    def word(self, post: int, token: int) -> str:
-        """The whole word that one of a post's tokens belongs to, as readers are shown it."""
-        spelling = self.vocabulary[self.tokens.ids.item(token)]
-        return word_at(self.texts.encoded(post), self.tokens.positions.item(token), spelling, self.language)
+    def words(self, post: int, first: int, end: int) -> list[str]:
+        """The whole word that each of these tokens of a post belongs to, as readers are shown it."""
+        text, (ids, _, positions, _, _) = self.texts.encoded(post), self.tokens
+        return [
+            word_at(text, positions.item(token), self.vocabulary[ids.item(token)], self.language)
+            for token in range(first, end)
+        ]
 
     def between(self, start: int, end: int) -> slice:
         return slice(*self.time.searchsorted((start, end)).tolist())

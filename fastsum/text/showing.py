@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate, groupby, pairwise
 
@@ -35,6 +35,8 @@ def word_at(post: bytes, position: int, spelling: str, language: str) -> str:
 
     It is as the author wrote it, unless they stretched it. One use can mislead, so prefer what several uses give.
     """
+    if spelling.isascii() and (written := post[position : position + len(spelling)]).lower() == spelling.encode():
+        return written.decode()
     text = post[position : position + CONTEXT + 4 * len(spelling)].decode(errors="ignore")
     kind = kind_of(text[0])
     if post[position - 1 : position] == b"#" or not IDEOGRAPH <= kind <= KATAKANA:
@@ -68,11 +70,13 @@ def _as_written(text: str, spelling: str) -> str:
     return written if written.replace("’", "'").casefold() == spelling.casefold() else spelling
 
 
+@lru_cache(1 << 13)
 def _script(character: str) -> int:
     kind = kind_of(character)
     return _SCRIPT_OF_KIND.get(kind, kind)
 
 
+@lru_cache(64)  # a moment's keywords and title mostly come from the same few posts
 def _words_in(text: str, language: str) -> list[tuple[int, int]]:
     """The start and end of each word that is counted in pairs of characters."""
     scripts = list(map(_script, text))

@@ -21,7 +21,8 @@ from tests.making import window_of
 )
 def test_a_token_is_shown_as_its_whole_word(post, token, word):
     posts = window_of([post]).scene.posts
-    assert posts.word(0, posts.vocabulary.spell(posts.tokens.ids).index(token)) == word
+    place = posts.vocabulary.spell(posts.tokens.ids).index(token)
+    assert posts.words(0, place, place + 1) == [word]
 
 
 @pytest.mark.parametrize(

@@ -180,11 +180,11 @@ def bits_of(keywords: Bools) -> Int64s:
 
 def find_passages(profiles: Profiles) -> Passages:
     stream, focus, keywords, shortlists = profiles
-    posts, ranks = stream.posts, np.zeros(len(stream.posts.vocabulary), np.uint8)
+    posts = stream.posts
     table = np.empty((np.count_nonzero(shortlists.best[:, 0] >= 0) * MOST_PASSAGES + 1, ECHOES + 1), np.int64)
     ranked = np.sort(keywords.worth, axis=1)
     about = shortlists.best, keywords.words, bits_of(keywords.worth > STRONG_SHARE * ranked[:, -1:]), stream.weights
-    table = table[: _find(posts.tokens, posts.word_hashes, posts.reposts, *about, ranks, table)]
+    table = table[: _find(posts.tokens, posts.word_hashes, posts.reposts, *about, posts.ranks, table)]
     measures = np.zeros((len(table), ALL_EVENTS + 1), np.float32)
     _measure(
         posts.tokens.ids, stream.weights, keywords.words, keywords.worth, keywords.name, shortlists, table, measures

@@ -100,7 +100,8 @@ def profile(stream: Stream, focus: Focus, keywords: Keywords, rows: Int64s, size
     """`rows` are the posts that may be quoted, moment after moment, and `sizes` how many each moment has."""
     best, scores = np.full((len(sizes), BEST_POSTS), -1), np.zeros((len(sizes), BEST_POSTS), np.float32)
     posts = Shortlists(rows, np.append(0, np.cumsum(sizes)), np.empty(len(rows), np.int32), best)
-    ranks = np.zeros(len(stream.posts.vocabulary), np.uint8)
     own = keywords.words, keywords.worth, keywords.flood
-    _shortlist(stream.posts.tokens, *own, stream.weights, ranks, np.zeros(len(stream.posts)), scores, posts)
+    _shortlist(
+        stream.posts.tokens, *own, stream.weights, stream.posts.ranks, np.zeros(len(stream.posts)), scores, posts
+    )
     return Profiles(stream, focus, keywords, posts)

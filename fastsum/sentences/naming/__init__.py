@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastsum.kernels.arrays import Bools
 from fastsum.models.word_weights import REPORT
 from fastsum.moments.keywords import BEFORE, POSTS
 from fastsum.moments.rates import PAST, UNSEEN
@@ -33,11 +34,15 @@ class Names(NamedTuple):
 
 class _Ranked(NamedTuple):
     columns: list[list[int]]  # of each moment's keywords that may be shown, the best first
+    words: list[list[int]]
+    uses: list[list[float]]
     expected: list[list[float]]
+    best_posts: list[list[int]]
+    doubtful: Bools  # for each post, whether it may describe a suspect
 
 
 def _ranked(scene: Scene) -> _Ranked:
-    stream, focus, keywords, _ = scene.shared(profiles)
+    stream, focus, keywords, shortlists = scene.shared(profiles)
     table, traits = keywords.counts.table, scene.posts.vocabulary.table.traits[keywords.words]
     size, past = (focus.end - focus.first)[:, None], np.minimum(focus.first, PAST)[:, None]
     expected = (table[..., BEFORE] + UNSEEN) * size / np.maximum(past, size)
@@ -47,7 +52,9 @@ def _ranked(scene: Scene) -> _Ranked:
     worth *= stream.weights[keywords.words, REPORT] > LEAST_REPORT
     wanted = np.minimum((worth > LEAST_WORTH * worth.max(1, keepdims=True)).sum(1), CONSIDERED).tolist()
     order = np.argsort(-worth, axis=1, kind="stable").tolist()
-    return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], expected.round(1).tolist())
+    lists = (array.tolist() for array in (keywords.words, table[..., POSTS], expected.round(1), shortlists.best))
+    doubtful = may_describe_suspect(scene.posts.tokens.post_marks)
+    return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], *lists, doubtful)
 
 
 def _whole(posts: Posts, post: int) -> Span:
@@ -58,11 +65,11 @@ def names_of(window: Window, shown: list[Span]) -> Names:
     scene, number, posts = window.scene, window.number, window.scene.posts
     profile, ranked = scene.shared(profiles), scene.shared(_ranked)
     rows, keywords, columns = profile.rows(number), profile.keywords, ranked.columns[number]
-    doubtful = rows[may_describe_suspect(posts.tokens.post_marks[rows])].tolist()
+    doubtful = rows[ranked.doubtful[rows]].tolist()
     barred = {
         span.post for span in (*shown, *(_whole(posts, post) for post in doubtful)) if window.describes_suspect(span)
     }
-    typical = [post for post in profile.posts.best[number].tolist() if post >= 0 and post not in barred]
+    typical = [post for post in ranked.best_posts[number] if post >= 0 and post not in barred]
     if barred:
         traits, spelled = (
             posts.vocabulary.table.traits[keywords.words[number]],
@@ -70,9 +77,9 @@ def names_of(window: Window, shown: list[Span]) -> Names:
         )
         columns = [one for one in columns if not traits[one] & marks.ORIGIN and not describes_looks(spelled[one])]
 
-    uses = keywords.counts.table[number, columns, POSTS]
+    words, uses = ([own[number][column] for column in columns] for own in (ranked.words, ranked.uses))
     pairs = count_pairs(posts, rows)
-    phrases = phrases_of(posts, rows, pairs, keywords.words[number, columns], uses)
+    phrases = phrases_of(posts, rows, pairs, np.array(words, np.int32), np.array(uses, np.float32))
     bursts = tuple(
         Burst(phrases[place], int(uses[place]), ranked.expected[number][columns[place]])
         for place in distinct(phrases)[:KEYWORDS]

@@ -73,7 +73,10 @@ def _grown(tokens: Tokens, pairs: Pairs, post: int, token: int, least: float) ->
 def _find_phrases(
     tokens: Tokens, rows: Int64s, pairs: Pairs, words: Int32s, uses: Float32s, ranks: Bytes, found: Int64s
 ) -> None:
-    """For each word and style: its uses, and the post, first token and end of its longest phrase."""
+    """For each word and style: its uses, and the post, first token and end of its longest phrase.
+
+    The usual style ends up as the word's first.
+    """
     rank_words(ranks, words, True)
     for row in rows:
         for token in range(tokens.firsts[row], tokens.firsts[row + 1]):
@@ -86,12 +89,19 @@ def _find_phrases(
             if end - first > best[3] - best[2]:
                 best[1], best[2], best[3] = row, first, end
     rank_words(ranks, words, False)
+    for column in range(len(words)):
+        usual, most = 0, 0.0
+        for style in range(len(STYLE_WEIGHTS)):
+            seen = found[column, style]
+            votes = seen[0] * STYLE_WEIGHTS[style] * (seen[3] - seen[2])
+            if votes > most:
+                usual, most = style, votes
+        for part in range(4):
+            found[column, 0, part] = found[column, usual, part]
 
 
 def phrases_of(posts: Posts, rows: Int64s, pairs: Pairs, words: Int32s, uses: Float32s) -> list[str]:
     """Each word as these posts mostly write it, with the words that it mostly stands with; "" if none has it."""
     found = np.zeros((len(words), len(STYLE_WEIGHTS), 4), np.int64)
-    _find_phrases(posts.tokens, rows, pairs, words, uses, np.zeros(len(posts.vocabulary), np.uint8), found)
-    styles = (found[..., 0] * STYLE_WEIGHTS * (found[..., 3] - found[..., 2])).argmax(1)
-    usual = found[np.arange(len(words)), styles].tolist()
-    return [" ".join(posts.word(post, token) for token in range(first, end)) for _, post, first, end in usual]
+    _find_phrases(posts.tokens, rows, pairs, words, uses, posts.ranks, found)
+    return [" ".join(posts.words(post, first, end)) if end else "" for _, post, first, end in found[:, 0].tolist()]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import chain
 
 import numpy as np
 
@@ -114,14 +115,14 @@ def title_of(profiles: Profiles, number: int, spans: list[Span], pairs: Pairs, p
     """From these spans, of which the first leads the moment. `phrases` show how its keywords are usually written."""
     posts, keywords = profiles.stream.posts, profiles.keywords
     own = keywords.words[number], keywords.worth[number], keywords.name[number], profiles.stream.weights
-    ranks = np.zeros(len(posts.vocabulary), np.uint8)
-    post, first, end = _find_title(posts.tokens, np.array(spans), pairs, *own, ranks)
+    post, first, end = _find_title(posts.tokens, np.array(list(chain(*spans))).reshape(-1, 3), pairs, *own, posts.ranks)
     if first == end:
         return None
-    if (posts.tokens.marks[first:end] & m.FRAGMENT).any():
+    marks = posts.tokens.marks[first:end].tolist()
+    if any(mark & m.FRAGMENT for mark in marks):
         return _whole_words(posts, post, first, end)
-    stop_words = posts.vocabulary.spell(posts.tokens.ids[first:end][posts.tokens.marks[first:end] & m.STOP != 0])
-    text, (start, last) = posts.texts.encoded(post), posts.tokens.positions[[first, end - 1]].tolist()
+    stop_words = [posts.vocabulary[posts.tokens.ids.item(at)] for at, mark in enumerate(marks, first) if mark & m.STOP]
+    text, (start, last) = posts.texts.encoded(post), map(posts.tokens.positions.item, (first, end - 1))
     closing = _CLOSING.match(text[last:].decode(errors="ignore"))
     words = readable(text[with_signs(text, start) : last].decode(errors="ignore") + (closing[0] if closing else ""))
     return _as_usual(" ".join(_BETWEEN.sub(" ", words).split()[:MOST_WORDS]), phrases, stop_words)
@@ -144,7 +145,7 @@ def _as_usual(title: str, phrases: list[str], stop_words: list[str]) -> str:
 def _whole_words(posts: Posts, post: int, first: int, end: int) -> str:
     """For tokens that are pairs of characters: from the start of the first one's word to the end of the last one's."""
     encoded = posts.texts.encoded(post)
-    text, opening, closing = encoded.decode(), posts.word(post, first), posts.word(post, end - 1)
+    text, opening, closing = encoded.decode(), *posts.words(post, first, first + 1), *posts.words(post, end - 1, end)
     start, last = (len(encoded[: posts.tokens.positions[token]].decode()) for token in (first, end - 1))
     begins, ends = text.rfind(opening, 0, start + len(opening)), text.rfind(closing, 0, last + len(closing))
     before_closing = text[start if begins < 0 else begins : last if ends < start - len(closing) else ends]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import starmap, takewhile
 from operator import eq
 
 ALIKE = 0.75  # of two words' letters lie in the start and end that they share, if they are one word
@@ -36,7 +36,10 @@ def distinct(phrases: Sequence[str]) -> list[int]:
     kept, seen = [], set[str]()
     for place, phrase in enumerate(phrases):
         words = _words(phrase)
-        if words and seen.isdisjoint(words) and not any(_is_variant(word, other) for word in words for other in seen):
+        near = (
+            (word, other) for word in words for other in seen if word[0] == other[0] or word in other or other in word
+        )
+        if words and seen.isdisjoint(words) and not any(starmap(_is_variant, near)):
             kept.append(place)
             seen.update(words)
     return kept

@@ -153,13 +153,14 @@ class Vocabulary:
             spellings=np.zeros(0, np.uint8),
             size=np.ones(1, np.int64),
         )
+        self._spellings = self.table.spellings.data  # which is far quicker to slice
 
     def __len__(self) -> int:
         return int(self.table.size[0])
 
     def __getitem__(self, word: int) -> str:
         starts = self.table.starts
-        return self.table.spellings[starts.item(word) : starts.item(word + 1)].tobytes().decode()
+        return str(self._spellings[starts.item(word) : starts.item(word + 1)], "utf-8")
 
     def spell(self, words: Int32s | Int64s | list[int]) -> list[str]:
         ids, table = np.ascontiguousarray(words, np.int64), self.table
@@ -197,4 +198,5 @@ class Vocabulary:
         new.traits[:size] = old.traits[:size]
         new.starts[: size + 1] = old.starts[: size + 1]
         new.spellings[:used] = old.spellings[:used]
+        self._spellings = new.spellings.data
         _fill_slots(new.slots, new.keys, size)
