@@ -65,7 +65,7 @@ def _refuse(message: str) -> int:
 
 
 def run() -> NoReturn:
-    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    gc.set_threshold(500_000)  # imports make many objects and no garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs its threads, which spin when they start
     status = main()
     sys.stderr.flush()

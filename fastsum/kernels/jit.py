@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
 import numpy as np
@@ -30,7 +30,12 @@ def kernel(function: Function, nogil: bool = True) -> Function:
     """Compile a function that Python calls. It may not allocate: with no reference counts, calls inside it are free."""
     compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
     compiled._cache = KernelCache(cast(FunctionType, function), f"{_RECIPE} {nogil}")
+    compiled.get_call_template = _refuse_call
     return compiled
+
+
+def _refuse_call(*_: object) -> NoReturn:
+    raise TypeError("a kernel cannot call another, whose cached code cannot be linked in: make that a step")
 
 
 def brief_kernel(function: Function) -> Function:

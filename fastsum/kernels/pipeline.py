@@ -7,6 +7,7 @@ optimizes each step and makes machine code of it, and then does both again withi
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba.core import codegen, compiler
 
 
@@ -19,6 +20,15 @@ class _KernelLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
+
+    def serialize_using_object_code(self) -> Any:
+        """numba would add all the bitcode, for other functions to link in. Parsing that takes longer than the rest of
+        loading a kernel, and it needs only the name of the function that Python calls."""
+        names = (function.name for function in self._final_module.functions)
+        outline = "\n".join(
+            f'define void @"{name}"() {{ ret void }}' for name in names if name.startswith("_ZN7cpython")
+        )
+        return self.name, "object", (self._get_compiled_object(), llvm.parse_assembly(outline).as_bitcode())
 
 
 class _StepLibrary(_KernelLibrary):

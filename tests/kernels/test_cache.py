@@ -92,6 +92,12 @@ def test_a_kernel_is_compiled_again_just_when_what_it_uses_changes(toy, edit, ex
     assert toy.total() == expected
 
 
+def test_a_kernel_may_not_call_another(toy):
+    toy.edit("kernels", "limits.TABLE[1]", "apart(limits.TABLE, 1)")
+    with pytest.raises(Exception, match="make that a step"):
+        toy.total()
+
+
 def test_the_code_of_changed_and_removed_kernels_is_deleted(toy):
     toy.load().kernels.apart(np.arange(3), 1)
     assert len(list(toy.cache.iterdir())) == 2
