@@ -14,6 +14,7 @@ from fastsum.read import strings
 from fastsum.read.formats.tables import nested_column
 
 Keys = tuple[str | int, ...]  # the way from a record to one of its fields
+_ROWS_AT_ONCE = 256  # DuckDB parses all of these before it reads any, so they have to fit in the processor's cache
 
 
 @cache
@@ -37,6 +38,7 @@ class _ArrowExport:
 def query(sql: str, **columns: pa.Array) -> pa.Array:
     """Run SQL that selects one column from a table `input` of these."""
     table = pa.Table.from_arrays(list(columns.values()), names=list(columns))
+    table = pa.Table.from_batches(table.to_batches(_ROWS_AT_ONCE), table.schema)
     with _database().cursor() as cursor:
         cursor.register("input", _ArrowExport(table))
         result = pa.RecordBatchReader.from_stream(cursor.sql(sql)).read_all()  # pa.table() imports pandas
