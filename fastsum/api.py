@@ -14,7 +14,7 @@ from fastsum.methods import VARIANTS
 from fastsum.options import Options
 from fastsum.read import Batch, ReadLog, read_posts
 from fastsum.summary import Summary
-from fastsum.threads import Ahead
+from fastsum.threads import Ahead, sharing_threads
 
 if TYPE_CHECKING:
     from fastsum.job.archive import Archive
@@ -110,7 +110,10 @@ def _reading(
 ) -> Iterator[tuple[Ahead[Batch], ReadLog]]:
     log = ReadLog(notify, lambda done, total: observer.progress("Reading", done, total))
     posts = read_posts(request.source, request.reading, log, request.since, request.until)
-    with closing(Ahead(posts, BYTES_AHEAD, lambda batch: max(batch.size, BATCH_OVERHEAD))) as batches:
+    with (
+        sharing_threads(request.settings.threads),
+        closing(Ahead(posts, BYTES_AHEAD, lambda batch: max(batch.size, BATCH_OVERHEAD))) as batches,
+    ):
         from fastsum.kernels.first_run import compiling_ahead
 
         with compiling_ahead(observer.compiling, request.settings.method, request.settings.threads):

@@ -8,11 +8,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Generic, TypeVar
+from contextlib import closing, contextmanager
+from contextvars import ContextVar, copy_context
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_THREADS = 8  # each holds a slice in memory, and the Python between kernels runs on one at a time
+_SHARED: ContextVar[ThreadPoolExecutor | None] = ContextVar("shared_threads", default=None)
 
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
@@ -31,22 +34,49 @@ def default_threads() -> int:
     return min(cores or 1, MOST_THREADS)
 
 
+@contextmanager
+def sharing_threads(threads: int | None) -> Iterator[None]:
+    """Within the block all stages take turns on these. With more than cores, the one that has the GIL would be made
+    to wait for a core, and all the others with it."""
+    before = _SHARED.set(pool := ThreadPoolExecutor(threads or default_threads()))
+    try:
+        yield
+    finally:
+        _SHARED.reset(before)
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Tasks:
+    """Work on the threads that are being shared, or else on so many of its own. Closing drops what has not begun."""
+
+    def __init__(self, threads: int | None) -> None:
+        self.threads = threads or default_threads()
+        self._shared = _SHARED.get()
+        self._pool = self._shared or ThreadPoolExecutor(self.threads)
+        self.running: deque[Future[Any]] = deque()
+
+    def submit(self, work: Callable[[Item], Result], item: Item) -> Future[Result]:
+        self.running.append(self._pool.submit(work, item))
+        return self.running[-1]
+
+    def close(self) -> None:
+        for future in self.running:
+            future.cancel()
+        if not self._shared:
+            self._pool.shutdown(wait=False)
+
+
 def in_order(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int | None, ahead: int = 0
 ) -> Iterator[Result]:
     """`map` on threads, taking no more than `ahead` items (by default, two a thread) before their results are used."""
-    threads = threads or default_threads()
-    pool = ThreadPoolExecutor(threads)
-    running: deque[Future[Result]] = deque()
-    try:
+    with closing(Tasks(threads)) as tasks:
         for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > (ahead or 2 * threads):
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+            tasks.submit(work, item)
+            if len(tasks.running) > (ahead or 2 * tasks.threads):
+                yield tasks.running.popleft().result()
+        while tasks.running:
+            yield tasks.running.popleft().result()
 
 
 class Ahead(Generic[Item]):
@@ -59,7 +89,7 @@ class Ahead(Generic[Item]):
         self._ended = self.closed = False
         self._error: BaseException | None = None
         self._arrival, self._room = threading.Event(), threading.Event()
-        threading.Thread(target=self._draw, args=(items,), name="fastsum-ahead", daemon=True).start()
+        threading.Thread(target=copy_context().run, args=(self._draw, items), name="fastsum-ahead", daemon=True).start()
 
     def _draw(self, items: Iterable[Item]) -> None:
         try:

@@ -5,9 +5,9 @@ faster too, as the system is slow to hand out memory for the first time. If a la
 been told, the files are read again without a head start.
 """
 
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from copy import copy
+from functools import partial
 
 from fastsum.clock import MINUTE
 from fastsum.job.method import Method
@@ -18,7 +18,7 @@ from fastsum.moments.stretches import QUIET_MINUTES, Period, find_episodes
 from fastsum.store import Store
 from fastsum.store.duplicates import overlapping_minutes
 from fastsum.store.runs import Run
-from fastsum.threads import default_threads
+from fastsum.threads import Tasks
 
 MOST_RUNS = 200  # held without a silence, after which looking for one would cost more than it saves
 
@@ -34,14 +34,12 @@ def _extent(part: Slice) -> tuple[int, ...]:
 class HeadStart:
     def __init__(self, method: Method, store: Store) -> None:
         self._method, self._store = method, store
-        self._threads = method.settings.threads or default_threads()
-        self._pool = ThreadPoolExecutor(self._threads)
-        self._running: deque[Future[SliceSummary]] = deque()
+        self._tasks = Tasks(method.settings.threads)
         self._over = Period(0, 0)  # from the first minute told to the last, with the silence after it
         self._told: dict[tuple[int, ...], Future[SliceSummary]] = {}
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._tasks.close()
 
     def tell(self, part: Slice) -> SliceSummary:
         """The result for any slice of the whole recording, whether it was told early or not."""
@@ -72,7 +70,6 @@ class HeadStart:
         self._over = Period(first or parts[0].start // MINUTE, end)
         store.release(*self._over)
         for part in parts:
-            self._told[_extent(part)] = self._pool.submit(tell, self._method, copy(part))
-            self._running.append(self._told[_extent(part)])
-        while len(self._running) > self._threads + 1:
-            self._running.popleft().result()
+            self._told[_extent(part)] = self._tasks.submit(partial(tell, self._method), copy(part))
+        while len(self._tasks.running) > self._tasks.threads + 1:
+            self._tasks.running.popleft().result()

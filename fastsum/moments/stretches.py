@@ -137,7 +137,7 @@ def _events_in(packed_minutes: bytes, packed_posts: bytes) -> list[Period]:
     return [event for event in found if _stands_out(event, minutes, total)]
 
 
-def _highest_within(levels: Float64s, reach: int) -> Float64s:
+def _highest_within(levels: Int64s, reach: int) -> Float64s:
     """For each, the highest of those so far either side of it. The span that is covered doubles with each pass."""
     highest, span = np.concatenate([np.zeros(reach), levels, np.zeros(reach)]), 1
     while step := min(span, 2 * reach + 1 - span):

@@ -50,7 +50,7 @@ def _promise(tokens: Tokens, post: int, weights: Float32s) -> float:
     for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
         word = unsigned(tokens.ids[unsigned(token)])
         report, event = report + weights[word, REPORT], max(event, weights[word, EVENT])
-    promise = (1.0 + event) * math.exp(report / math.sqrt(size + 3) / 2)
+    promise = (1 + float(event)) * math.exp(report / math.sqrt(size + 3) / 2)
     promise *= SHOUT if tokens.post_marks[post] & SHOUTED else 1
     return promise / (1 + max(size - USUAL_TOKENS, 0) / LONG_POST)
 

@@ -52,9 +52,14 @@ def _ranked(scene: Scene) -> _Ranked:
     worth *= stream.weights[keywords.words, REPORT] > LEAST_REPORT
     wanted = np.minimum((worth > LEAST_WORTH * worth.max(1, keepdims=True)).sum(1), CONSIDERED).tolist()
     order = np.argsort(-worth, axis=1, kind="stable").tolist()
-    lists = (array.tolist() for array in (keywords.words, table[..., POSTS], expected.round(1), shortlists.best))
-    doubtful = may_describe_suspect(scene.posts.tokens.post_marks)
-    return _Ranked([columns[:count] for columns, count in zip(order, wanted, strict=True)], *lists, doubtful)
+    return _Ranked(
+        [columns[:count] for columns, count in zip(order, wanted, strict=True)],
+        keywords.words.tolist(),
+        table[..., POSTS].tolist(),
+        expected.round(1).tolist(),
+        shortlists.best.tolist(),
+        may_describe_suspect(scene.posts.tokens.post_marks),
+    )
 
 
 def _whole(posts: Posts, post: int) -> Span:
