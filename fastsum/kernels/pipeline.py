@@ -10,6 +10,12 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba.core import codegen, compiler
 
+# Passes for what no kernel has: closures, `with`, whole-array expressions, and inlining before LLVM's own.
+_UNNEEDED = {
+    *("InlineClosureLikes", "MakeFunctionToJitFunction", "WithLifting", "NopythonRewrites"),
+    *("InlineInlinables", "InlineOverloads", "FindLiterallyCalls", "LiteralUnroll", "RewriteSemanticConstants"),
+}
+
 
 class _KernelLibrary(codegen.JITCodeLibrary):
     """Optimized once, with its steps linked in."""
@@ -55,4 +61,6 @@ class Pipeline(compiler.Compiler):
         kind = _StepLibrary if state.flags.no_cpython_wrapper else _KernelLibrary
         state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
-        return super().define_pipelines()
+        (passes,) = super().define_pipelines()
+        passes.passes = [(one, about) for one, about in passes.passes if one.__name__ not in _UNNEEDED]
+        return [passes]

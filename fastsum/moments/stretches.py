@@ -6,12 +6,13 @@ bounded event, and the steady activity beside it. Only a few strays, far from ev
 
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
-from fastsum.kernels.arrays import Bools, Float64s, Int64s
+from fastsum.kernels.arrays import Bools, Int64s
 from fastsum.store.census import Census
 
 QUIET_MINUTES = 30  # no shorter silence ends anything
@@ -137,7 +138,7 @@ def _events_in(packed_minutes: bytes, packed_posts: bytes) -> list[Period]:
     return [event for event in found if _stands_out(event, minutes, total)]
 
 
-def _highest_within(levels: Int64s, reach: int) -> Float64s:
+def _highest_within(levels: NDArray[Any], reach: int) -> NDArray[Any]:
     """For each, the highest of those so far either side of it. The span that is covered doubles with each pass."""
     highest, span = np.concatenate([np.zeros(reach), levels, np.zeros(reach)]), 1
     while step := min(span, 2 * reach + 1 - span):
