@@ -60,6 +60,20 @@ class Keywords(NamedTuple):
     counts: Counts
     features: Features
 
+    def take(self, rows: Int64s) -> "Keywords":
+        counts = Counts._make(column[rows] for column in self.counts)
+        features = {name: column[rows] for name, column in self.features.items()}
+        return Keywords(counts.words, self.worth[rows], self.name[rows], self.flood[rows], counts, features)
+
+
+class Found(NamedTuple):
+    """What the default detector has worked out of its candidates, which a ranker need not work out again."""
+
+    stream: Stream
+    focus: Focus
+    keywords: Keywords
+    number: int  # of the one that is this moment
+
 
 @step
 def _part(tally: int, column: int) -> int:

@@ -38,7 +38,7 @@ def narrow(scene: Scene, number: int, keyword_filter: int, corpus: Corpus | None
 
 
 def _stream(scene: Scene) -> Stream:
-    return scene.events[0].found[0] if scene.events[0].found else Stream(scene.posts, scene.kept[:0])
+    return scene.events[0].found.stream if scene.events[0].found else Stream(scene.posts, scene.kept[:0])
 
 
 def _are_reports(scene: Scene, rows: Int64s) -> Bools:

@@ -14,18 +14,19 @@ SAMPLE_POSTS = 200  # of a moment that another detector found, from which its ke
 def profiles(scene: Scene) -> Profiles:
     """Worked out for all the moments at once."""
     if all(event.found for event in scene.events):
-        streams, foci = zip(*(event.found for event in scene.events), strict=True)
-        stream, focus, quotable = streams[0], Focus._make(np.concatenate(foci, axis=1)), scene.narrowed
+        found, numbers = scene.events[0].found, np.array([event.found.number for event in scene.events])
+        stream, focus, keywords = found.stream, found.focus.take(numbers), found.keywords.take(numbers)
+        quotable = scene.narrowed
     else:
         stream = Stream(scene.posts, _sample(scene))
         first, end = stream.time.searchsorted([(event.start, event.end) for event in scene.events]).T
         first = np.minimum(first, len(stream) - 1)
         anchor, horizon = np.full_like(first, EVERY_POST), np.full_like(first, len(stream))
         focus = Focus(anchor, first, np.clip(end, first + 1, first + MOST_POSTS), horizon)
-        quotable = [_thinned(rows) for rows in scene.narrowed]
+        keywords, quotable = find_keywords(stream, focus), [_thinned(rows) for rows in scene.narrowed]
     edges = np.stack([stream.rows[focus.first], stream.rows[focus.end - 1] + 1], axis=1)
     rows = [some[slice(*some.searchsorted(edge))] for some, edge in zip(quotable, edges, strict=True)]
-    return profile(stream, focus, find_keywords(stream, focus), np.concatenate(rows), np.array(list(map(len, rows))))
+    return profile(stream, focus, keywords, np.concatenate(rows), np.array(list(map(len, rows))))
 
 
 def _thinned(rows: Int64s) -> Int64s:

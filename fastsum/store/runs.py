@@ -111,12 +111,13 @@ class Run:
         self._hold(pa.record_batch({name: values for name, values in columns.items() if values is not None}))
 
     def _hold(self, table: pa.RecordBatch) -> None:
-        self._table = table
-        self.census, self._order = take_census(*_numbers_in(table)[:2])
+        self._table, numbers = table, _numbers_in(table)
+        self._numbers: Numbers | None = numbers  # while it is in memory
+        self.census, self._order = take_census(numbers.time, numbers.flags)
         # Each minute with each file that has posts in it, as one number.
         self.minutes_by_file = self.census.minutes << ORIGIN_BITS | self.origin
         if self.origin == SEVERAL:
-            minutes = _numbers_in(table).time // MINUTE
+            minutes = numbers.time // MINUTE
             self.minutes_by_file = np.unique(minutes << ORIGIN_BITS | to_numpy(table["origin"], np.int64))
         self._starts = np.append(0, np.cumsum(self.census.posts))
         self.span = (self.census.minutes.item(0), self.census.minutes.item(-1)) if len(table) else (0, -1)
@@ -137,6 +138,7 @@ class Run:
         others = table.drop_columns("text")
         others = pa.concat_batches([others]) if order is None else others.take(to_arrow(order))
         self._table, self._order = others.append_column("text", texts.copied()), None
+        self._numbers = _numbers_in(self._table)
 
     @property
     def kind(self) -> object:
@@ -156,7 +158,7 @@ class Run:
     def spill(self, file: SpillFile) -> None:
         self.compact()
         self.spilled = (file, *file.write(self._table))
-        self._table = self._order = None
+        self._table = self._numbers = self._order = None
 
     def select(self, firsts: Int64s, ends: Int64s, with_duplicates: bool = False) -> Selection | None:
         """The rows in these ranges of minutes."""
@@ -169,7 +171,7 @@ class Run:
 
     def selection(self, rows: Int64s) -> Selection:
         table = self.table()
-        return Selection(self, table, _numbers_in(table), rows)
+        return Selection(self, table, self._numbers or _numbers_in(table), rows)
 
     def table(self) -> pa.RecordBatch:
         return self.spilled[0].read(*self.spilled[1:]) if self.spilled else self._table

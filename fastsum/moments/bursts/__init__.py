@@ -1,5 +1,6 @@
 """The default detector: bursts of words and of posts at every scale, among which a learned model chooses."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from fastsum.moments.bursts.choice import REACH, Gists, choose, gists_of
 from fastsum.moments.bursts.closer_look import Reports, look_closer
 from fastsum.moments.bursts.evidence import Surroundings, describe, describe_keywords, survey
 from fastsum.moments.bursts.runs import elapsed_times, find_runs
-from fastsum.moments.keywords import Focus, Keywords, find_keywords
+from fastsum.moments.keywords import Found, Keywords, find_keywords
 from fastsum.moments.slices import Event, Slice
 from fastsum.moments.stream import Stream
 from fastsum.settings import Settings
@@ -93,10 +94,10 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
 
     strengths = 1 + (STRONGEST - 1) * np.sqrt(added) * importance[chosen]
     for number, strength in zip(chosen.tolist(), strengths.tolist(), strict=True):
-        focus = candidates.focus.take(np.array([number]))
-        start, last = stream.time[[focus.first[0], focus.end[0] - 1]].tolist()
-        time = stream.time.item(max(candidates.second[number], _first_said(stream, keywords, focus, number)))
-        yield Event(time, start, last + 1, strength, candidates.sure.item(number), (stream, focus))
+        found = Found(stream, candidates.focus, keywords, number)
+        times = stream.time[found.focus.first.item(number) : found.focus.end.item(number)]
+        time = stream.time.item(max(candidates.second.item(number), _first_said(found, times)))
+        yield Event(time, times.item(0), times.item(-1) + 1, strength, candidates.sure.item(number), found)
 
 
 def _choose_live(
@@ -115,15 +116,16 @@ def _choose_live(
     return chosen[known:] - known, added[known:]
 
 
-def _first_said(stream: Stream, keywords: Keywords, focus: Focus, number: int) -> int:
+def _first_said(found: Found, times: Int64s) -> int:
     """The first post with a moment's best keyword. A run of something else may have begun by chance before it.
 
     Posts that share a time are in no order, so where many do, a few early ones must not move it a whole step back.
     """
-    index, word = stream.index, keywords.words[number, keywords.worth[number].argmax()]
-    places, edges = index.places[index.starts[word] : index.starts[word + 1]], (focus.first[0], focus.end[0])
-    (first, end), times = places.searchsorted(edges), stream.time[slice(*edges)]
-    is_coarse = len(times) > COARSE_POSTS * (1 + np.count_nonzero(np.diff(times)))
+    stream, focus, keywords, number = found
+    index, word = stream.index, keywords.words.item(number, keywords.worth[number].argmax())
+    places = index.places[index.starts.item(word) : index.starts.item(word + 1)]
+    first, end = (bisect_left(places.data, edges.item(number)) for edges in (focus.first, focus.end))
+    is_coarse = len(times) > COARSE_POSTS * (1 + np.count_nonzero(times[1:] != times[:-1]))
     return places.item(first + (end - first) // EARLY_USES * is_coarse)
 
 
