@@ -63,6 +63,14 @@ def archive(path: Path, *options: str) -> Path:
     return path
 
 
+def shaped(folder: Path, shape: str) -> Path:
+    """One of the archives of shapes.py."""
+    if not (path := folder / f"{shape}.csv").exists():
+        archive(folder / "season.parquet")
+        subprocess.run([sys.executable, Path(__file__).with_name("shapes.py"), shape, path], check=True)
+    return path
+
+
 def derived(path: Path, code: str) -> Path:
     """Built by another process: a child's peak memory would count this one's at the fork."""
     if not path.exists():

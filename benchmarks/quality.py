@@ -4,7 +4,7 @@
     python -m benchmarks.quality FOLDER [SECTION...]
 
 The default method always runs with models from FOLDER that were trained without the recording at hand.
-Sections: kinds, methods, labels, options, thin, chance, live, papers, language.
+Sections: kinds, methods, labels, options, thin, sampling, chance, live, papers, language.
 """
 
 import csv
@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from benchmarks.tables import print_table
 from fastsum.evaluate import EventScore, KnownEvent, events_told, score_events
 from fastsum.evaluate.timed import is_on_time
 from fastsum.kernels.arrays import strings
-from fastsum.methods import VARIANTS
+from fastsum.methods import DETECTORS, VARIANTS
 from fastsum.read import Batch
 from fastsum.sentences.windows import Scene, Window
 from fastsum.store.runs import Run
@@ -44,6 +45,7 @@ FOOTBALL_EVENTS = (
     "full_time",
     "disallowed_goal",
 )
+CROWDED, DRAWS = ("football", "cricket", "keynote", "broadcast", "languages"), 8  # stories are never sampled
 Pairs = list[tuple[Sequence[fastsum.Moment], Sequence[KnownEvent]]]
 
 
@@ -149,6 +151,19 @@ def thin() -> None:
     print_table("Football, altered", ["F1 / first F1", "Default", "`nichols`"], rows)
 
 
+def sampling() -> None:
+    """A post's chance comes from a hash of its text and time, so moving a recording by a millisecond draws again."""
+    rows, own = [], DETECTORS["bursts"]
+    for rate in (60, own.sample_rate, 250, 1000):
+        with patch.dict(DETECTORS, bursts=own._replace(sample_rate=rate)):
+            groups = (
+                [one.with_times(one.times + draw) for one in recordings(kind) for draw in range(DRAWS)]
+                for kind in CROWDED
+            )
+            rows.append([rate, *(figures(score(group)) for group in groups)])
+    print_table(f"F1 / first F1, over {DRAWS} samples", ["Posts a minute", *CROWDED], rows)
+
+
 def chance() -> None:
     rows = []
     for posts in (500, 5000, 50_000):
@@ -227,7 +242,8 @@ def foreign_by(detector: LanguageDetector, posts: Posts, among: np.ndarray) -> n
 
 if __name__ == "__main__":
     sections = {
-        section.__name__: section for section in (kinds, methods, labels, options, thin, chance, live, papers, language)
+        section.__name__: section
+        for section in (kinds, methods, labels, options, thin, sampling, chance, live, papers, language)
     }
     for name in sys.argv[2:] or sections:
         sections[name]()

@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py FOLDER [SECTION...] [--runs 5]
 
-FOLDER takes the archives, about 13 GB. Sections: expert, shapes, gil, files, again, frames, wide, live, start.
+FOLDER takes the archives, about 16 GB. Sections: expert, shapes, unlike, gil, files, again, frames, wide, live, start.
 Linux only. The section gil needs py-spy.
 """
 
@@ -14,11 +14,18 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from measuring import FASTSUM, SHARED, alternating, archive, derived, once, seconds_with_the_gil, shared_script
+from measuring import FASTSUM, SHARED, alternating, archive, derived, once, seconds_with_the_gil, shaped, shared_script
 from tables import print_table
 
 METHODS = ("nichols", "bursts")
 SEASON_START, MATCH_EVERY = datetime.fromtimestamp(1_400_000_400, UTC), timedelta(hours=3)  # as make_archive.py has it
+UNLIKE = {
+    "The season in Cyrillic letters": "cyrillic",
+    "A month without a pause, with authors": "month",
+    "Forum threads": "forum",
+    "Japanese chats": "chat",
+    "Slow stories": "stories",
+}
 MATCH = SHARED / "matches/football-usa-slovenia-2010.csv.gz"
 
 
@@ -45,14 +52,10 @@ def _parts(folder: Path) -> Path:
 
 
 def shapes(folder: Path, runs: int) -> None:
-    archive(folder / "season.parquet")
-    mix = (
-        "t = pq.read_table('season.parquet'); csv.write_csv(t.take(np.random.default_rng(0).permutation(len(t))), out)"
-    )
     inputs = {
         "A season": archive(folder / "season.csv"),
         "One huge final": archive(folder / "dense.csv", "--dense"),
-        "Rows in random order": derived(folder / "shuffled.csv", mix),
+        "Rows in random order": shaped(folder, "shuffled"),
         "Fifty million, in ten parts": _parts(folder),
     }
     columns = []
@@ -60,6 +63,20 @@ def shapes(folder: Path, runs: int) -> None:
         costs = alternating([summarize(path, "--method", method) for path in inputs.values()], min(runs, 2))
         columns.append([f"{cost.seconds / costs[0].seconds:.2f}x, {cost.mebibytes} MiB" for cost in costs])
     print_table("Other shapes, against the season's time", ["CSV", *METHODS], zip(inputs, *columns, strict=True))
+
+
+def unlike(folder: Path, runs: int) -> None:
+    rows = []
+    for name, shape in UNLIKE.items():
+        path = shaped(folder, shape)
+        script, ours = alternating([shared_script("expert_script.py", path), summarize(path)], min(runs, 2))
+        moments = len(
+            json.loads(subprocess.check_output(summarize(path, "-f", "json"), stderr=subprocess.DEVNULL))["moments"]
+        )
+        rows.append(
+            [name, f"{moments:,}", f"{ours.seconds:.1f}", f"{script.seconds / ours.seconds:.1f}x", ours.mebibytes]
+        )
+    print_table("Unlike a season", ["Five million posts", "Moments", "Seconds", "Script's speed", "MiB"], rows)
 
 
 def gil(folder: Path, runs: int) -> None:
@@ -132,24 +149,7 @@ def frames(folder: Path, runs: int) -> None:
 
 
 def wide(folder: Path, runs: int) -> None:
-    season, load = archive(folder / "season.csv"), "t = pq.read_table('season.parquet')"
-    archive(folder / "season.parquet")
-    # Threads of Reddit comments, a day apart.
-    forum = f"""if True:
-        import glob, pyarrow.compute as pc
-        parse = csv.ParseOptions(newlines_in_values=True)
-        threads = [csv.read_csv(f, parse_options=parse) for f in sorted(glob.glob('{SHARED}/matches/cricket*.gz'))]
-        with csv.CSVWriter(out, threads[0].schema) as writer:
-            for n in range(320):
-                t = threads[n % 4]
-                writer.write(t.set_column(0, 'Timestamp', pc.add(t[0], pa.scalar(n * 5 * 86400, pa.duration('s')))))
-    """
-    cyrillic = f"""if True:
-        {load}
-        swap = str.maketrans('abcdefghijklmnopqrstuvwxyz', 'абцдефгхийклмнопщрстувшжыз')
-        texts = [x if x.startswith('RT @') else x.translate(swap) for x in t['text'].to_pylist()]
-        csv.write_csv(t.set_column(2, 'text', pa.array(texts)), out)
-    """
+    season = archive(folder / "season.csv")
     packed = "import shutil\nwith pa.output_stream(out) as f: shutil.copyfileobj(open('season.csv', 'rb'), f, 1 << 20)"
     many = [word for n in range(999) for word in ("--keyword", f"word{n:x}y")]
     cases = {
@@ -169,8 +169,6 @@ def wide(folder: Path, runs: int) -> None:
         "`-f csv`": summarize(season, "-f", "csv"),
         "gzip": summarize(derived(folder / "season.csv.gz", packed)),
         "zstd": summarize(derived(folder / "season.csv.zst", packed)),
-        "Five million forum comments": summarize(derived(folder / "forum.csv", forum)),
-        "In Cyrillic letters": summarize(derived(folder / "cyrillic.csv", cyrillic)),
         "`fastsum posts`": [*FASTSUM, "posts", season],
     }
     costs = alternating(list(cases.values()), 1)
@@ -205,7 +203,9 @@ def start(folder: Path, runs: int) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (expert, shapes, gil, files, again, frames, wide, live, start)}
+    sections = {
+        section.__name__: section for section in (expert, shapes, unlike, gil, files, again, frames, wide, live, start)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("sections", nargs="*")

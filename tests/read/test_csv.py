@@ -161,7 +161,7 @@ def test_invalid_utf8_costs_only_its_row(read):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_valid_file_reads_as_the_standard_library_reads_it(read, monkeypatch, tmp_path, seed):
     chance = random.Random(seed)
-    end, order = chance.choice(["\n", "\r\n", "\r"]), chance.sample(["time", "text", "bio", "n"], 4)
+    end, order = chance.choice(["\n", "\r\n", "\r", "\r\r\n"]), chance.sample(["time", "text", "bio", "n"], 4)
     pieces = [
         "goal",
         " ",
@@ -199,6 +199,12 @@ def test_a_valid_file_reads_as_the_standard_library_reads_it(read, monkeypatch, 
         results.append(read(pipe, **{"reader": read_live} if seed % 2 else {}))
     for result in results:
         assert (result.column("text"), result.skipped) == (expected, {})
+
+
+def test_rows_that_end_twice_are_read_by_arrow(read, monkeypatch):
+    monkeypatch.delattr("fastsum.read.formats.csv_rows.CsvReader._by_python")
+    rows = ["time,text", *[f'{TIME},"a goal\r\nat {TIME}"'] * 30, ""]
+    assert read("\r\r\n".join(rows)).texts == [f"a goal\nat {TIME}"] * 30
 
 
 @pytest.mark.parametrize("strays", [('he is 6" tall', '"'), ('"', 'he is 6" tall'), ('"never closed', "plain")])

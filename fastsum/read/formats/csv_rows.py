@@ -37,7 +37,8 @@ class CsvReader:
         self._shape = shape = find_shape(table.sample, options)
         self._names = list(table.sample)
         self._parsed = {*shape.fields(), self._names[-1]}  # by Arrow: these, and any found to hold line breaks
-        self._line_end = line_end_of(bytes(blocks.pending[: table.start + 4096]))
+        self._line_end = line_end_of(head := bytes(blocks.pending[: table.start + 4096]))
+        self._ends_twice = b"\r\r\n" in head  # as Python's csv module ends a row on Windows, unless told not to
         self._time_index = self._names.index(time := shape.time_field)
         last = max(self._time_index, self._names.index(shape.text_field))
         self._fewest_cells = last + 1 if table.ragged else len(self._names)
@@ -50,6 +51,8 @@ class CsvReader:
     def chunks(self) -> Iterator[Chunk]:
         blocks = self._blocks
         blocks.drop(self._table.start)
+        if self._ends_twice and blocks.pending[:2] == b"\r\n":  # the rest of the header's end
+            blocks.drop(2)
         yield Chunk(self._table.lines_before)
         for block, chunk in blocks.parse_all(lambda block: (block, self._by_arrow(block)), blocks.cut(self._row_end)):
             yield chunk if chunk is not None and not self._open else self._joined(list(self._in_parts(block)))
@@ -93,7 +96,7 @@ class CsvReader:
         lines = strings.count(block, self._line_end) + (block[-1] != ord(self._line_end))
         check_record_count(lines)
         for names in (self._parsed, set(self._names)):
-            if (columns := self._arrow_columns(block, names)) is None:
+            if (columns := self._arrow_columns(block, names)) is None or not len(columns[self._names[-1]]):
                 return None
             last_cell = columns[self._names[-1]][-1].as_py()
             if block[-1] != ord(self._line_end) or last_cell.endswith(self._line_end.encode()):  # it may be unclosed
@@ -129,7 +132,7 @@ class CsvReader:
                     quote_char="quoting" not in self._dialect and '"',
                     escape_char=self._dialect.get("escapechar", False),
                     newlines_in_values=True,
-                    ignore_empty_lines=False,
+                    ignore_empty_lines=self._ends_twice,
                 ),
                 pyarrow.csv.ConvertOptions(include_columns=list(names), column_types=dict.fromkeys(names, pa.binary())),
             )
@@ -155,7 +158,8 @@ class CsvReader:
         edges = zip(starts[first_lines].tolist(), starts[first_lines + heights].tolist(), strict=True)
         text = b"".join([block[start:end] for start, end in edges]).decode("latin-1")
         with suppress(csv.Error):
-            return len(list(csv.reader(io.StringIO(text, newline=""), strict=True, **self._dialect))) == len(heights)
+            rows = csv.reader(io.StringIO(text, newline=""), strict=True, **self._dialect)
+            return sum(map(bool, rows)) == len(heights)
         return False
 
     def _by_python(self, block: memoryview, *, final: bool = False) -> Chunk:

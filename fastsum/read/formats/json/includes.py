@@ -17,12 +17,15 @@ class Includes:
     def complete(self, tweet: dict[str, Any]) -> dict[str, Any]:
         """As `twarc2 flatten` would give it."""
         tweet = tweet if self._notes else {"edit_history_tweet_ids": [tweet["id"]]} | tweet  # which marks it as a tweet
-        with suppress(KeyError, TypeError):
-            tweet.setdefault("author", self._users[tweet["author_id"]])
-        with suppress(KeyError, TypeError):
-            tweet["referenced_tweets"] = [self._tweets.get(one["id"], {}) | one for one in tweet["referenced_tweets"]]
-        with suppress(KeyError, TypeError, ValueError):
-            if self._notes:
+        if self._users:
+            with suppress(KeyError, TypeError):
+                tweet.setdefault("author", self._users[tweet["author_id"]])
+        if "referenced_tweets" in tweet:
+            with suppress(KeyError, TypeError):
+                referenced = tweet["referenced_tweets"]
+                tweet["referenced_tweets"] = [self._tweets.get(one["id"], {}) | one for one in referenced]
+        if self._notes:
+            with suppress(KeyError, TypeError, ValueError):
                 written = datetime.strptime(tweet["created_at"], "%a %b %d %H:%M:%S %z %Y")
                 if (note := self._notes[written])[:10] in tweet["full_text"] or "…" in tweet["full_text"]:
                     tweet["full_text"] = note

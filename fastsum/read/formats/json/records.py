@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from fastsum.errors import InputError
 from fastsum.read import strings
-from fastsum.read.limits import MAX_RECORD_BYTES
+from fastsum.read.limits import MAX_RECORD_BYTES, MIB
 from fastsum.read.sources.blocks import Blocks, after_last, check_record_count, line_end_of
 
 _PREAMBLE = rb"\s*+(?:(?:```|//|#)[^\n]*+\s*+)*+"
@@ -21,6 +21,8 @@ _INDENTED = rb'\{[ \t]*[\r\n]\s*"'
 _SERVER_EVENTS = rb'(?:(?:event|id|retry|):[^\n]*+\s*+)*+data: ?\{"'  # as curl prints Mastodon's stream
 # Of an object that is not a field of another.
 _ANY_OPENING = re.compile(r'(?:(?<=[\[,}\n])|\d" ?:|\ndata:)[ \t\r]*(?=\{\s*")')
+# As pandas writes a table unless asked for records. No post can be read before the last column.
+_BY_COLUMN = re.compile(r'\{\s*(?:"[^"]*": ?\{\s*"\d+": ?[^\s{]|"columns": ?\[[^{\]]*\],\s*"(?:index|data)": ?\[)')
 
 
 def is_json(head: bytes) -> bool:
@@ -102,6 +104,11 @@ class Objects:
                 if is_unfinished and not (self._blocks.ended or is_huge):
                     self._blocks.drop(start)
                     return
+                if is_huge and _BY_COLUMN.match(text, start):
+                    raise InputError(
+                        f"it is a table of over {MAX_RECORD_BYTES // MIB} MiB in one JSON object, which is the limit. "
+                        'From pandas, save it with to_json(orient="records", lines=True).'
+                    ) from None
                 if (faults := faults + 1) > 1000:  # each costs a pass over the text
                     raise InputError("its JSON is broken in too many places. Save one post on each line.") from None
                 yield from [] if is_huge else [b"unreadable"]
