@@ -14,7 +14,11 @@ _LOGS = np.log(np.maximum(np.arange(3 * PAST), 1) / 2)  # of the halves up to an
 @step
 def _log(number: float) -> float:
     halves = wide(2 * number)
-    return _LOGS[unsigned(halves)] if (halves == 2 * number) & (halves < len(_LOGS)) else math.log(number)
+    return (
+        _LOGS[unsigned(halves)]
+        if (halves == 2 * number) & (unsigned(halves) < unsigned(len(_LOGS)))
+        else math.log(number)
+    )
 
 
 @step
