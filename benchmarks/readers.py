@@ -20,6 +20,7 @@ from fastsum.read import ReadLog, ReadOptions, read_posts
 
 SIZE = 60_000_000
 SUFFIXES = (".csv", ".json", ".jsonl", ".ndjson", ".log", ".txt")
+RULES = ("expected", "files")  # which say what the samples hold
 # The first line of a table that holds a time.
 FIRST_ROW = re.compile(rb"\n(?=(?:[^\n]*[,;\t]){2})(?=[^\n]*(?:\d\d:\d\d|\d{10}))")
 
@@ -52,7 +53,7 @@ if __name__ == "__main__":
     (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
     rows = []
     for sample in sorted([*SHARED.glob("exports/*"), *SHARED.glob("formats/*")]):
-        if sample.suffix in SUFFIXES and sample.name in (sys.argv[2:] or [sample.name]):
+        if sample.suffix in SUFFIXES and sample.stem not in RULES and sample.name in (sys.argv[2:] or [sample.name]):
             with suppress(InputError):  # some samples are there to be refused, or need an option
                 count_posts(sample)  # which also loads its reader
                 (path := folder / sample.name).write_bytes(enlarged(sample))

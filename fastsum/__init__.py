@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from fastsum.summary import Summary as Summary
     from fastsum.summary.stored import load as load
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 # Imported on first use, so that `fastsum --help` loads neither numba nor Arrow.
 _HOMES = {

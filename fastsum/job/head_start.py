@@ -21,6 +21,7 @@ from fastsum.store.runs import Run
 from fastsum.threads import Tasks
 
 MOST_RUNS = 200  # held without a silence, after which looking for one would cost more than it saves
+MINUTES_A_PAUSE = 50_000  # a look goes over every minute so far, so it waits one run for each so many
 
 
 class OutOfOrderError(Exception):
@@ -36,6 +37,7 @@ class HeadStart:
         self._method, self._store = method, store
         self._tasks = Tasks(method.settings.threads)
         self._over = Period(0, 0)  # from the first minute told to the last, with the silence after it
+        self._pause = 0  # runs before the next look for a silence
         self._told: dict[tuple[int, ...], Future[SliceSummary]] = {}
 
     def close(self) -> None:
@@ -60,7 +62,10 @@ class HeadStart:
             return
         if all(held.span[0] + QUIET_MINUTES >= minutes[0] for held in store.runs):
             return  # nothing held is old enough to be over, as with rows in random order
-        untold = store.within(end, minutes[-1] + 1)
+        if self._pause:
+            self._pause -= 1
+            return
+        untold, self._pause = store.within(end, minutes[-1] + 1), len(store.census.minutes) // MINUTES_A_PAUSE
         # Time is taken to have got as far as the run's first post: a few later ones may have wrong clocks.
         episodes = find_episodes(untold.volume().within(end, minutes[0] + 1))
         if len(episodes) < 2 or len(overlapping_minutes(store)):

@@ -24,6 +24,7 @@ FRINGE_SHARE = 0.01  # of the posts at either end, among which strays are looked
 # Events are looked for in units of time: a minute, or as long as a typical few posts take.
 UNIT_POSTS = 5
 LEVEL_UNITS = 15  # a level is the median of so many, which a short flood cannot move
+LEVELS_AT_ONCE = 10_000  # which bounds their memory
 BUSY_SHARE = 0.05  # of the highest level within reach
 REACH_UNITS = 240
 LULL_UNITS = 30  # this long without a busy unit may end an event
@@ -129,8 +130,11 @@ def _events_in(packed_minutes: bytes, packed_posts: bytes) -> list[Period]:
     units = (minutes - minutes[0]) // _unit(minutes, total)
     units = np.append(0, np.cumsum(np.minimum(np.diff(units), LULL_UNITS + 1)))  # so a long silence takes no room
     volume = np.bincount(units, posts)
-    levels = np.sort(sliding_window_view(np.pad(volume, LEVEL_UNITS // 2, "symmetric"), LEVEL_UNITS))
-    highest = _highest_within(levels[:, LEVEL_UNITS // 2], REACH_UNITS)
+    windows = sliding_window_view(np.pad(volume, LEVEL_UNITS // 2, "symmetric"), LEVEL_UNITS)
+    parts = np.array_split(windows, len(windows) // LEVELS_AT_ONCE + 1)
+    highest = _highest_within(
+        np.concatenate([np.sort(part)[:, LEVEL_UNITS // 2].copy() for part in parts]), REACH_UNITS
+    )
     busy = np.flatnonzero(volume[units] >= BUSY_SHARE * highest[units])
     firsts, lasts = (busy[edge] for edge in find_chains(units[busy], LULL_UNITS))
     large = (total[lasts + 1] - total[firsts] >= EVENT_POSTS) & (units[lasts] - units[firsts] >= LEVEL_UNITS)
@@ -155,7 +159,8 @@ def _unit(minutes: Int64s, total: Int64s) -> int:
 def _stands_out(event: Period, minutes: Int64s, total: Int64s) -> bool:
     """A story fades, and a daytime comes back the next day. An event does neither."""
     length = event.end - event.first
-    edges = event.first + np.arange(-2, EVENT_PARTS + 3) * length / EVENT_PARTS
+    # Rounded up: to search for a fraction, numpy would first convert all the minutes.
+    edges = event.first - (np.arange(-2, EVENT_PARTS + 3) * -length // EVENT_PARTS)
     parts = np.diff(total[minutes.searchsorted(edges)])
     other_days = np.diff(total[minutes.searchsorted(np.add.outer((-DAY, DAY), event))])
     is_daytime = DAY / 3 < length < DAY and CONTRAST * other_days.max() > parts[2:-2].sum()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fastsum.clock import MINUTE
-from fastsum.moments.stretches import DAY, find_episodes, find_stretches
+from fastsum.moments.stretches import DAY, _highest_within, find_episodes, find_stretches
 from fastsum.read import ReadLog, ReadOptions, read_posts
 from fastsum.store.census import census_of
 
@@ -14,6 +14,13 @@ def census(*parts):
         (first + np.arange(minutes), posts) for first, (minutes, posts) in zip(firsts, parts, strict=False) if posts
     ]
     return census_of(np.concatenate([m for m, _ in held]), np.concatenate([np.full(len(m), n) for m, n in held]))
+
+
+@pytest.mark.parametrize("reach", [0, 1, 5, 240])
+def test_the_highest_level_within_reach(random, reach):
+    levels = random.integers(100, size=60)
+    expected = [levels[max(place - reach, 0) : place + reach + 1].max() for place in range(60)]
+    assert _highest_within(levels, reach).tolist() == expected
 
 
 def stretches(*parts):

@@ -13,9 +13,10 @@ from fastsum.clock import MINUTE
 from fastsum.read import Batch
 from fastsum.store import Store, without_duplicates
 from fastsum.store import store as storing
-from fastsum.store.census import take_census
+from fastsum.store.census import census_of, take_census
 from fastsum.store.rows import count_posts
 from fastsum.store.runs import Run
+from fastsum.store.sampling import Sampling
 from tests.making import T0
 
 
@@ -153,3 +154,11 @@ def test_a_name_on_most_posts_is_no_author(match):
     posts = match.posts.drop_columns("author")
     named = posts.append_column("author", pa.array(["Gast"] * len(posts)))
     assert fastsum.summarize(named).counts == fastsum.summarize(posts).counts
+
+
+def test_a_sampled_post_stands_for_its_share_of_its_minute(random):
+    minutes = np.unique(random.integers(50, size=20))
+    crowds = dict(zip(minutes.tolist(), random.integers(1, 500, len(minutes)).tolist(), strict=True))
+    time = np.sort(random.integers(60 * MINUTE, size=300))
+    weights = Sampling(100).chances(census_of(minutes, np.array([*crowds.values()]))).weights(time)
+    assert weights == pytest.approx([max(crowds.get(when // MINUTE, 0) / 100, 1) for when in time])
