@@ -122,6 +122,7 @@ def test_one_object_larger_than_a_record(read, small_blocks, monkeypatch):
     for module in ("sources.blocks", "formats.json.records"):
         monkeypatch.setattr(f"fastsum.read.{module}.MAX_RECORD_BYTES", 9000)
     assert len(read(json.dumps({"video": {"title": "The final"}, "comments": flat(500)})).texts) == 500
+    assert len(read(json.dumps({"names": {"1": "ann"}, "comments": flat(500)})).texts) == 500
     for orient in ("columns", "split"):
         with pytest.raises(InputError, match=r"limit.*orient"):
             read(pd.DataFrame({"time": [ISO] * 500, "text": ["a goal"] * 500}).to_json(orient=orient))

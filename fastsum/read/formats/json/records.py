@@ -21,6 +21,7 @@ _INDENTED = rb'\{[ \t]*[\r\n]\s*"'
 _SERVER_EVENTS = rb'(?:(?:event|id|retry|):[^\n]*+\s*+)*+data: ?\{"'  # as curl prints Mastodon's stream
 # Of an object that is not a field of another.
 _ANY_OPENING = re.compile(r'(?:(?<=[\[,}\n])|\d" ?:|\ndata:)[ \t\r]*(?=\{\s*")')
+_LIST_OF_OBJECTS = re.compile(r'\[\s*\{\s*"')
 # As pandas writes a table unless asked for records. No post can be read before the last column.
 _BY_COLUMN = re.compile(r'\{\s*(?:"[^"]*": ?\{\s*"\d+": ?[^\s{]|"columns": ?\[[^{\]]*\],\s*"(?:index|data)": ?\[)')
 
@@ -104,7 +105,7 @@ class Objects:
                 if is_unfinished and not (self._blocks.ended or is_huge):
                     self._blocks.drop(start)
                     return
-                if is_huge and _BY_COLUMN.match(text, start):
+                if is_huge and _BY_COLUMN.match(text, start) and not _LIST_OF_OBJECTS.search(text, start):
                     raise InputError(
                         f"it is a table of over {MAX_RECORD_BYTES // MIB} MiB in one JSON object, which is the limit. "
                         'From pandas, save it with to_json(orient="records", lines=True).'
