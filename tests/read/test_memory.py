@@ -110,3 +110,8 @@ def test_several_frames(read, library, source):
 def test_a_lone_column_is_refused(read, column):
     with pytest.raises(InputError, match="one column"):
         read(column)
+
+
+@pytest.mark.parametrize("name", ['the "score"', "a\\b", "tab\tbed"])
+def test_a_dict_of_lists_may_have_any_column_name(read, name):
+    assert read({"time": [1710618904] * 3, "text": TEXTS, name: [1, 2, 3]}).column("text") == TEXTS

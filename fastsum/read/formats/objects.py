@@ -19,7 +19,6 @@ from fastsum.read.schema.chunk import Chunk
 from fastsum.read.strings import from_texts
 
 _POSTS_AT_ONCE = 20_000
-_RECORDS = (dict, msgspec.Struct)  # which are encoded as they are
 
 
 def _plain(value: Any) -> object:
@@ -98,8 +97,7 @@ def _read_columns(columns: Mapping[str, Any], reader: JsonReader) -> Iterator[Ch
         )
     if any(isinstance(column, Sequence) for column in columns.values()):
         plain = [column.to_pylist() if hasattr(column, "to_pylist") else column for column in columns.values()]
-        keys = {f"column_{number}": str(name) for number, name in enumerate(columns)}
-        return read_objects(map(msgspec.defstruct("Row", keys, rename=keys, gc=False), *plain), reader)
+        return read_objects((dict(zip(columns, row, strict=True)) for row in zip(*plain, strict=True)), reader)
     table = pa.Table.from_arrays([_to_arrow(column) for column in columns.values()], names=list(map(str, columns)))
     return tables.read_frame(table, reader.options)
 
@@ -118,7 +116,7 @@ def _to_arrow(column: Any) -> pa.Array | pa.ChunkedArray:
 
 def encode(posts: list[Any]) -> pa.Array:
     """One JSON record for each post."""
-    records = [post if isinstance(post, _RECORDS) else _as_record(post) for post in posts]
+    records = [post if type(post) is dict else _as_record(post) for post in posts]
     try:
         lines = _ENCODER.encode_lines(records)
     except (TypeError, ValueError, RecursionError, OverflowError):
@@ -133,7 +131,7 @@ _UNREADABLE = msgspec.Raw(b"unreadable")
 def _as_record(post: Any) -> object:
     if hasattr(post, "_asdict"):
         return post._asdict()
-    if isinstance(post, (tuple, list)):
+    if isinstance(post, tuple | list):
         return {"time": post[0], "text": post[1]} if len(post) == 2 else _UNREADABLE
     if isinstance(post, str | bytes):  # a line of JSON, as a socket or an open file gives it
         line = post.encode(errors="surrogatepass") if isinstance(post, str) else post
