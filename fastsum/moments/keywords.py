@@ -66,13 +66,18 @@ class Keywords(NamedTuple):
         return Keywords(counts.words, self.worth[rows], self.name[rows], self.flood[rows], counts, features)
 
 
-class Found(NamedTuple):
+class Findings(NamedTuple):
     """What the default detector has worked out of its candidates, which a ranker need not work out again."""
 
     stream: Stream
     focus: Focus
     keywords: Keywords
     number: int  # of the one that is this moment
+
+
+def bits_of(keywords: Bools) -> Int64s:
+    """For each moment, a bit for each of these of its keywords."""
+    return keywords @ (1 << np.arange(WORDS))
 
 
 @step

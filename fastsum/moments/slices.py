@@ -33,7 +33,7 @@ class Event(NamedTuple):
     end: int
     strength: float = 1.0  # from 1 up: a multiple of the detector's threshold
     sure: int = 0  # live: when later posts can no longer change it, if not at `end`
-    found: Any = None  # the default detector's `Found`, which tells a ranker what the moment is about
+    found: Any = None  # the default detector's `Findings`, which tell a ranker what the moment is about
 
 
 @dataclass

@@ -45,6 +45,7 @@ def byte_lengths(column: pa.Array) -> NDArray[Any]:
 
 
 def count(data: Any, byte: str) -> int:
+    """In numpy, unlike the searches of `kernels.searching`, since it runs before numba has loaded."""
     data, step = np.frombuffer(data, np.uint8), _CACHE_BYTES
     return sum(int(np.count_nonzero(data[at : at + step] == ord(byte))) for at in range(0, len(data), step))
 

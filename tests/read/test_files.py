@@ -189,13 +189,14 @@ def test_a_post_in_two_files_of_an_archive_counts_once(tmp_path):
     assert len(fastsum("posts", tmp_path / "a.zip").stdout.splitlines()) == 2
 
 
-def test_reading_does_not_import_pandas(tmp_path):
+def test_reading_starts_without_numba_and_never_imports_pandas(tmp_path):
     write_all(tmp_path, {"a.csv": "date,time,text\n16/03/2024,19:55,a goal\n", "tweets.js": TWEETS})
     (tmp_path / "c.parquet").write_bytes(columnar(pyarrow.parquet.write_table))
     code = """if True:
         import sys
         from fastsum.read import ReadLog, ReadOptions, read_posts
         from fastsum.read.export import json_lines
+        assert "numba" not in sys.modules  # until a first block has been parsed
         for source in (sys.argv[1], ([1710618904], ["a goal"])):
             list(map(json_lines, read_posts(source, ReadOptions(timezone="Europe/Madrid"), ReadLog())))
         assert "pandas" not in sys.modules

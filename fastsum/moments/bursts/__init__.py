@@ -13,7 +13,7 @@ from fastsum.moments.bursts.choice import REACH, Gists, choose, gists_of
 from fastsum.moments.bursts.closer_look import Reports, look_closer
 from fastsum.moments.bursts.evidence import Surroundings, describe, describe_keywords, survey
 from fastsum.moments.bursts.runs import elapsed_times, find_runs
-from fastsum.moments.keywords import Found, Keywords, find_keywords
+from fastsum.moments.keywords import Findings, Keywords, find_keywords
 from fastsum.moments.slices import Event, Slice
 from fastsum.moments.stream import Stream
 from fastsum.settings import Settings
@@ -94,7 +94,7 @@ def detect(part: Slice, settings: Settings) -> Iterator[Event]:
 
     strengths = 1 + (STRONGEST - 1) * np.sqrt(added) * importance[chosen]
     for number, strength in zip(chosen.tolist(), strengths.tolist(), strict=True):
-        found = Found(stream, candidates.focus, keywords, number)
+        found = Findings(stream, candidates.focus, keywords, number)
         times = stream.time[found.focus.first.item(number) : found.focus.end.item(number)]
         time = stream.time.item(max(candidates.second.item(number), _first_said(found, times)))
         yield Event(time, times.item(0), times.item(-1) + 1, strength, candidates.sure.item(number), found)
@@ -116,7 +116,7 @@ def _choose_live(
     return chosen[known:] - known, added[known:]
 
 
-def _first_said(found: Found, times: Int64s) -> int:
+def _first_said(found: Findings, times: Int64s) -> int:
     """The first post with a moment's best keyword. A run of something else may have begun by chance before it.
 
     Posts that share a time are in no order, so where many do, a few early ones must not move it a whole step back.

@@ -12,7 +12,7 @@ from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.vector import lowest_bit
 from fastsum.models.network import Features, as_rows, predict
 from fastsum.models.word_weights import EVENT
-from fastsum.moments.keywords import WORDS
+from fastsum.moments.keywords import bits_of
 from fastsum.moments.reports.form import describe_form, grade
 from fastsum.moments.reports.profiles import Profiles, Shortlists, rank_words
 from fastsum.moments.stream import EVERY_POST
@@ -171,11 +171,6 @@ def _measure(
         for number in range(posts.edges[moment], posts.edges[moment + 1]):
             echoes += posts.held[unsigned(number)] & both == both
         row[APART], row[ECHOES], measured[BEST_EVENT], measured[ALL_EVENTS] = apart, echoes, highest, total
-
-
-def bits_of(keywords: Bools) -> Int64s:
-    """For each moment, a bit for each of these of its keywords."""
-    return keywords @ (1 << np.arange(WORDS))
 
 
 def find_passages(profiles: Profiles) -> Passages:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsum.kernels.arrays import Bools, Bytes, Float32s, Float64s, Int32s, Int64s
+from fastsum.kernels.arrays import Bytes, Float32s, Float64s, Int32s, Int64s
 from fastsum.kernels.jit import kernel, step, unsigned, wide
 from fastsum.kernels.vector import lowest_bit
 from fastsum.models.word_weights import EVENT, REPORT
-from fastsum.moments.keywords import Focus, Keywords
+from fastsum.moments.keywords import Focus, Keywords, bits_of
 from fastsum.moments.stream import Stream
 from fastsum.text.tokenizer.marks import ABUSE, SHOUTED
 from fastsum.text.tokenizer.tokens import Tokens
@@ -60,7 +60,7 @@ def _shortlist(
     tokens: Tokens,
     words: Int32s,
     worth: Float32s,
-    flood: Bools,
+    flood: Int64s,
     weights: Float32s,
     ranks: Bytes,
     promises: Float64s,
@@ -73,15 +73,12 @@ def _shortlist(
     """
     for moment in range(len(words)):
         rank_words(ranks, words[moment], True)
-        flooding = 0
-        for column in range(words.shape[1]):
-            flooding |= flood[moment, column] << column
         for number in range(posts.edges[moment], posts.edges[moment + 1]):
             post, held, total = posts.rows[number], wide(0), 0.0
             for token in range(tokens.firsts[post], tokens.firsts[post + 1]):
                 held |= 1 << ranks[unsigned(tokens.ids[unsigned(token)])]
             posts.held[number] = held = held >> 1
-            if not held or held & flooding or tokens.post_marks[post] & ABUSE:
+            if not held or held & flood[moment] or tokens.post_marks[post] & ABUSE:
                 continue
             while held:
                 total, held = total + worth[moment, unsigned(lowest_bit(held))], held & held - 1
@@ -100,7 +97,7 @@ def profile(stream: Stream, focus: Focus, keywords: Keywords, rows: Int64s, size
     """`rows` are the posts that may be quoted, moment after moment, and `sizes` how many each moment has."""
     best, scores = np.full((len(sizes), BEST_POSTS), -1), np.zeros((len(sizes), BEST_POSTS), np.float32)
     posts = Shortlists(rows, np.append(0, np.cumsum(sizes)), np.empty(len(rows), np.int32), best)
-    own = keywords.words, keywords.worth, keywords.flood
+    own = keywords.words, keywords.worth, bits_of(keywords.flood)
     _shortlist(
         stream.posts.tokens, *own, stream.weights, stream.posts.ranks, np.zeros(len(stream.posts)), scores, posts
     )

@@ -54,13 +54,13 @@ _NAMED_DAY = rf"(?i)(?P<month>{'|'.join(MONTHS)})\w* +(?P<day>\d\d?),? (?:[\d:]+
 
 def _messages(lines: list[str]) -> dict[int, tuple[str, str, str]]:
     """The time, name and text of each line that has them, by its number."""
-    messages, is_notice = {}, cache(_NOTICE.match)
+    messages, is_notice, tidied = {}, cache(_NOTICE.match), cache(lambda time: " ".join(time.split()))
     for number, line in enumerate(lines):
         for pattern in _LINES:
             if match := pattern.match(line):
                 bracketed, time, nick, name, text = match.group("bracketed", "time", "nick", "name", "text")
                 if nick or not is_notice(name):
-                    messages[number] = bracketed or time, nick or name, text
+                    messages[number] = tidied(bracketed or time), nick or name, text
                 break
     return messages
 
@@ -84,7 +84,7 @@ def is_chat_log(head: bytes) -> bool:
         return bool(re.search(rb"\t(-->|<--|--)\t", head))  # WeeChat's arrows for joins
     clock = _CLOCK.pattern + f"|{_YEARLESS.pattern}" * any(map(_DAY_LINE.match, lines))  # else it is a system log
     found = _messages([_COLOURS.sub("", line) for line in lines]).values()
-    messages = [one for one in found if re.fullmatch(clock, time := " ".join(one[0].split())) or is_time(time)]
+    messages = [one for one in found if re.fullmatch(clock, one[0]) or is_time(one[0])]
     if len(messages) > 5 and len({name for _, name, _ in messages}) < 3 and all(map(_LINES[1].match, lines)):
         return False  # the brackets hold a part of a program
     levels = sum(bool(LOG_LEVEL.search(f"{name.upper()} {text[:10]}")) for _, name, text in messages)
@@ -106,15 +106,15 @@ class ChatLog:
         for block in blocks.cut(partial(after_last, end)):
             lines = _lines_of(str(block, errors="surrogateescape"), end)
             rows, times, others = _messages(lines), [], []
-            written = dated = ""  # the last time, which in a busy chat most lines share
+            written, dated = None, ""  # the last time, which in a busy chat most lines share
             for number, line in enumerate(lines):
                 if row := rows.get(number):
                     if row[0] != written:
-                        written, dated = row[0], self._dated(" ".join(row[0].split()))
+                        written, dated = row[0], self._dated(row[0])
                     times.append(dated)
                 elif _DAY_LINE.match(line):
                     self._note_day(line, is_heading=True)
-                    written = ""
+                    written = None
                 elif line and not line.startswith("#"):
                     others.append(number)
             chunk = Chunk(len(lines), numbers=np.array(list(rows), np.int64), skipped={"not_post": np.array(others)})

@@ -66,10 +66,10 @@ def saved_by_script(text: pa.Array) -> pa.Array:
     """What a table of unknown origin may hold: YouTube's HTML, R's <U+26BD>, and Python's b'...'."""
     from fastsum.kernels.searching import counts_of  # only now, so that parsing starts while numba loads
 
-    is_tagged, heads = counts_of(text, "<") > 0, strings.heads(text)
+    heads = strings.heads(text)
     as_bytes = strings.starts_with(heads, "b'") | strings.starts_with(heads, 'b"')
     text = rewrite(text, matches(text, r"""^b['"][ -~]*['"]$""", among=as_bytes), _from_python_bytes)
-    if not (marked := matches(text, f"{_R_ESCAPE}|{_SURELY_HTML}", among=is_tagged | as_bytes)).any():
+    if not (marked := matches(text, f"{_R_ESCAPE}|{_SURELY_HTML}", among=counts_of(text, "<") > 0)).any():
         return text
     text = rewrite(text, matches(text, _R_ESCAPE, among=marked), _from_r)
     return _within(text, matches(text, _SURELY_HTML, among=marked), _HTML)

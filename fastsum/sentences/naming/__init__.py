@@ -34,15 +34,12 @@ class Names(NamedTuple):
 
 class _Ranked(NamedTuple):
     columns: list[list[int]]  # of each moment's keywords that may be shown, the best first
-    words: list[list[int]]
-    uses: list[list[float]]
     expected: list[list[float]]
-    best_posts: list[list[int]]
     doubtful: Bools  # for each post, whether it may describe a suspect
 
 
 def _ranked(scene: Scene) -> _Ranked:
-    stream, focus, keywords, shortlists = scene.shared(profiles)
+    stream, focus, keywords, _ = scene.shared(profiles)
     table, traits = keywords.counts.table, scene.posts.vocabulary.table.traits[keywords.words]
     size, past = (focus.end - focus.first)[:, None], np.minimum(focus.first, PAST)[:, None]
     expected = (table[..., BEFORE] + UNSEEN) * size / np.maximum(past, size)
@@ -54,10 +51,7 @@ def _ranked(scene: Scene) -> _Ranked:
     order = np.argsort(-worth, axis=1, kind="stable").tolist()
     return _Ranked(
         [columns[:count] for columns, count in zip(order, wanted, strict=True)],
-        keywords.words.tolist(),
-        table[..., POSTS].tolist(),
         expected.round(1).tolist(),
-        shortlists.best.tolist(),
         may_describe_suspect(scene.posts.tokens.post_marks),
     )
 
@@ -74,7 +68,7 @@ def names_of(window: Window, shown: list[Span]) -> Names:
     barred = {
         span.post for span in (*shown, *(_whole(posts, post) for post in doubtful)) if window.describes_suspect(span)
     }
-    typical = [post for post in ranked.best_posts[number] if post >= 0 and post not in barred]
+    typical = [post for post in profile.posts.best[number].tolist() if post >= 0 and post not in barred]
     if barred:
         traits, spelled = (
             posts.vocabulary.table.traits[keywords.words[number]],
@@ -82,9 +76,9 @@ def names_of(window: Window, shown: list[Span]) -> Names:
         )
         columns = [one for one in columns if not traits[one] & marks.ORIGIN and not describes_looks(spelled[one])]
 
-    words, uses = ([own[number][column] for column in columns] for own in (ranked.words, ranked.uses))
+    uses = keywords.counts.table[number, columns, POSTS]
     pairs = count_pairs(posts, rows)
-    phrases = phrases_of(posts, rows, pairs, np.array(words, np.int32), np.array(uses, np.float32))
+    phrases = phrases_of(posts, rows, pairs, keywords.words[number, columns], uses)
     bursts = tuple(
         Burst(phrases[place], int(uses[place]), ranked.expected[number][columns[place]])
         for place in distinct(phrases)[:KEYWORDS]

@@ -104,4 +104,4 @@ def phrases_of(posts: Posts, rows: Int64s, pairs: Pairs, words: Int32s, uses: Fl
     """Each word as these posts mostly write it, with the words that it mostly stands with; "" if none has it."""
     found = np.zeros((len(words), len(STYLE_WEIGHTS), 4), np.int64)
     _find_phrases(posts.tokens, rows, pairs, words, uses, posts.ranks, found)
-    return [" ".join(posts.words(post, first, end)) if end else "" for _, post, first, end in found[:, 0].tolist()]
+    return [" ".join(posts.words(post, first, end)) for _, post, first, end in found[:, 0].tolist()]

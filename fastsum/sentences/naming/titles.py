@@ -2,7 +2,6 @@
 
 import math
 import re
-from itertools import chain
 
 import numpy as np
 
@@ -115,7 +114,7 @@ def title_of(profiles: Profiles, number: int, spans: list[Span], pairs: Pairs, p
     """From these spans, of which the first leads the moment. `phrases` show how its keywords are usually written."""
     posts, keywords = profiles.stream.posts, profiles.keywords
     own = keywords.words[number], keywords.worth[number], keywords.name[number], profiles.stream.weights
-    post, first, end = _find_title(posts.tokens, np.array(list(chain(*spans))).reshape(-1, 3), pairs, *own, posts.ranks)
+    post, first, end = _find_title(posts.tokens, np.array(spans), pairs, *own, posts.ranks)
     if first == end:
         return None
     marks = posts.tokens.marks[first:end].tolist()
